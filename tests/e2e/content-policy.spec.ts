@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Page, Worker } from '@playwright/test';
+import { wakeEngine } from '../support/browser-actions';
 import { OUT, startFileHost } from '../support/file-host';
 import { expect, openStart, test } from './support';
 
@@ -46,5 +47,5 @@ test('spillway serve sends the policy of every page as a header, which holds in 
   }
 
   await openStart(page);
-  expect(await tryEval(page.workers()[0])).toContain('EvalError');
+  expect(await tryEval(await wakeEngine(page))).toContain('EvalError');
 });

@@ -1,6 +1,7 @@
 import { gunzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { gzipSync } from 'fflate';
+import { wakeEngine } from '../support/browser-actions';
 import { exportAs } from './exports';
 import { boilerLog } from './logs';
 import {
@@ -84,6 +85,7 @@ test('storage is refused: the run goes on, its export is whole, and closing asks
   file,
 }) => {
   await openStart(page);
+  await wakeEngine(page);
   // What a browser does to a worker when the user blocks site data.
   await page.workers()[0].evaluate(async () => {
     const refusal = new DOMException('The user denied permission.', 'SecurityError');

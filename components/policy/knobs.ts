@@ -11,7 +11,7 @@ export interface SliderRange {
   format(value: number): string;
 }
 
-export interface Knob {
+interface Knob {
   field: string;
   label: string;
   /** Absent for a switch. */

@@ -101,7 +101,7 @@ export function TabList({ label, names }: { label: string; names: string[] }): R
 }
 
 /** Radix puts the value into element ids, which may not hold spaces. */
-export const tabValue = (name: string): string => name.replaceAll(' ', '-');
+const tabValue = (name: string): string => name.replaceAll(' ', '-');
 
 export function TabbedPane({
   tabs,

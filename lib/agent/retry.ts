@@ -7,7 +7,7 @@ const RETRIES: Partial<Record<FaultKind, number>> = { busy: 5, cut: 3, unreachab
 const FIRST_WAIT_MS = 1000;
 const LONGEST_WAIT_MS = 120_000;
 
-export interface Retry {
+interface Retry {
   /** Which retry is about to be made, from 1. */
   attempt: number;
   waitMs: number;

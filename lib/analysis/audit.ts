@@ -14,7 +14,7 @@ const FILE_OR_URL = /^[/~.]|\.\w+$|:\/\//;
 /** A range or an estimate is the summariser's own sum. */
 const WORKED_OUT = /^(?:\d+-\d+$|~\d)/;
 
-export interface DroppedString {
+interface DroppedString {
   text: string;
   /** The newest removed block that held it. */
   block: BlockId;
@@ -23,20 +23,20 @@ export interface DroppedString {
   handle?: string;
 }
 
-export interface NeededAgain extends DroppedString {
+interface NeededAgain extends DroppedString {
   /** The first later step whose response used it, and the call or message that did. */
   step: number;
   by: BlockId;
 }
 
-export interface DroppedHandle {
+interface DroppedHandle {
   name: string;
   state: 'reachable' | 'lost';
   /** The first later step that opened it. */
   openedAt?: number;
 }
 
-export interface CompactionLosses {
+interface CompactionLosses {
   /** The distinct exact strings of the removed blocks, by their state afterwards. */
   counts: { visible: number; reachable: number; lost: number };
   /** The first 500 of those that left the window, the lost ones first, and words before whole lines. */

@@ -10,8 +10,7 @@ import { READER_NAMES } from '../retrieval/reader-names';
 import type { Handle } from '../session/blocks';
 import { oneLine, toUtf8 } from '../text/strings';
 
-export const PREVIEW_METHODS = ['pointer', 'firstLines', 'headAndTail'] as const;
-export type PreviewMethod = (typeof PREVIEW_METHODS)[number];
+export type PreviewMethod = 'pointer' | 'firstLines' | 'headAndTail';
 
 export interface ComparedPreview {
   text: string;

@@ -1,18 +1,7 @@
 import type { Charset } from '../payload/store';
 
-export const PAYLOAD_KINDS = [
-  'log',
-  'test-report',
-  'json',
-  'jsonl',
-  'table',
-  'diff',
-  'html',
-  'code',
-  'prose',
-  'binary',
-] as const;
-export type PayloadKind = (typeof PAYLOAD_KINDS)[number];
+export type PayloadKind =
+  'log' | 'test-report' | 'json' | 'jsonl' | 'table' | 'diff' | 'html' | 'code' | 'prose' | 'binary';
 
 export interface DigestItem {
   /** One line. The pointer puts "3× L120 " before it, from `count` and `line`. */

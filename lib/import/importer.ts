@@ -5,7 +5,7 @@ import type { ThreadBuilder } from './thread-builder';
 /** Counts a record or part that the importer does not understand, under its type. */
 export type NoteUnknown = (type: unknown) => void;
 
-export interface Reading {
+interface Reading {
   /** Every thread in the file. Those that no other thread claims are its runs. */
   threads: ThreadBuilder[];
   /** Whole-file figures, where the format's rules differ from counting what is in `threads`. */

@@ -34,7 +34,7 @@ const condition = {
 const conditionSchema = z.strictObject(condition);
 export type Condition = z.infer<typeof conditionSchema>;
 
-export const PANES = ['Timeline', 'Transcript', 'Window', 'Inspector'] as const;
+const PANES = ['Timeline', 'Transcript', 'Window', 'Inspector'] as const;
 
 const lookSchema = z.strictObject({
   text,

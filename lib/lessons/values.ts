@@ -39,7 +39,7 @@ export function checkName(name: string, sources: Source[]): void {
   throw new InputError(`There is no figure "${figure}". There are: ${offered.join(', ')}.`);
 }
 
-export function valueOf(name: string, scope: Scope): Value {
+function valueOf(name: string, scope: Scope): Value {
   checkName(
     name,
     (Object.keys(scope) as Source[]).filter((source) => scope[source]),

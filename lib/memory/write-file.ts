@@ -3,7 +3,7 @@ import { toUtf8 } from '../text/strings';
 import type { NoteStore, WriteOutcome } from './note-store';
 import { checkNoteSize } from './note-text';
 
-export const noteNameSchema = z
+const noteNameSchema = z
   .string()
   .trim()
   .min(1, 'A name is needed.')

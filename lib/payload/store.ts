@@ -1,31 +1,26 @@
 import { z } from 'zod';
 
-const count = z.int().nonnegative();
-
-export const charsetSchema = z.enum(['utf-8', 'utf-16le', 'utf-16be', 'windows-1252', 'binary']);
-export type Charset = z.infer<typeof charsetSchema>;
+export type Charset = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252' | 'binary';
 
 /** A chunk ends after a line feed or, inside a line longer than a chunk, between characters. */
-const chunkSchema = z.object({
-  bytes: count,
+export interface ChunkRecord {
+  bytes: number;
   /** Its size once decoded to UTF-8. */
-  textBytes: count,
-  newlines: count,
-  crc32: z.string(),
-});
-export type ChunkRecord = z.infer<typeof chunkSchema>;
+  textBytes: number;
+  newlines: number;
+  crc32: string;
+}
 
 export const payloadIdSchema = z.string().regex(/^[0-9a-f]{64}$/);
 
-export const payloadRecordSchema = z.object({
+export interface PayloadRecord {
   /** The SHA-256 of the bytes. */
-  id: payloadIdSchema,
-  bytes: count,
-  lines: count,
-  charset: charsetSchema,
-  chunks: z.array(chunkSchema),
-});
-export type PayloadRecord = z.infer<typeof payloadRecordSchema>;
+  id: string;
+  bytes: number;
+  lines: number;
+  charset: Charset;
+  chunks: ChunkRecord[];
+}
 
 export interface PayloadWriter {
   append(chunk: Uint8Array): Promise<void>;

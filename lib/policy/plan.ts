@@ -25,7 +25,7 @@ export type StandIn =
   | { form: 'truncated'; maxTokens: number };
 
 export const POINTER_STYLES = ['digest', 'digest-only', 'bare'] as const;
-export type PointerStyle = (typeof POINTER_STYLES)[number];
+type PointerStyle = (typeof POINTER_STYLES)[number];
 
 export interface ReplacePlan {
   move: 'offload' | 'truncate' | 'age' | 'clear';
@@ -49,7 +49,7 @@ export interface CompactPlan {
 }
 
 /** The block gets a handle and stays where it is, so there is no edit. */
-export interface CopyPlan {
+interface CopyPlan {
   move: 'copy';
   block: PlacedBlock;
 }

@@ -61,7 +61,7 @@ export const binaryNote = ({ charset }: PayloadText): string =>
 /** An archive, a user's message and a call's own arguments came from no tool. */
 export const isRepeatable = (source: string): boolean => /^[^\s(]+\(/.test(source);
 
-export function wayBack(source: string): string {
+function wayBack(source: string): string {
   const named = oneLine(source, 200);
   return isRepeatable(source)
     ? `To get the data again, repeat ${named}.`

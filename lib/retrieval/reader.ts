@@ -8,7 +8,7 @@ import type { Embeddings } from './search/embeddings';
 
 export const DEFAULT_REPLY_TOKENS = 2000;
 
-export interface ExpiredHandle {
+interface ExpiredHandle {
   handle: Handle;
   why: string;
 }

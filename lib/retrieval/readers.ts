@@ -12,8 +12,6 @@ import { isReaderName, READER_NAMES, type ReaderName } from './reader-names';
 import { searchHandles } from './search/search-handles';
 import { queryHandle } from './sql/query-handle';
 
-export { READER_NAMES, type ReaderName };
-
 const READERS: Record<ReaderName, Reader> = {
   read_handle: readHandle,
   grep_handle: grepHandle,

@@ -11,8 +11,7 @@ export const attachmentSchema = measuredSchema.extend({ name: z.string() });
 const sealSchema = z.object({ type: z.enum(['signature', 'redacted']), data: z.string() });
 export type Seal = z.infer<typeof sealSchema>;
 
-export const MEMORY_TIERS = ['scratchpad', 'file', 'knowledge', 'shared'] as const;
-export type MemoryTier = (typeof MEMORY_TIERS)[number];
+const MEMORY_TIERS = ['scratchpad', 'file', 'knowledge', 'shared'] as const;
 
 export const blockSchema = measuredSchema.extend({
   id: blockIdSchema,

@@ -84,14 +84,7 @@ const editSchema = z.object({
 });
 export type Edit = z.infer<typeof editSchema>;
 
-export const STOP_REASONS = [
-  'answered',
-  'overflow',
-  'step-limit',
-  'no-progress',
-  'cancelled',
-  'error',
-] as const;
+const STOP_REASONS = ['answered', 'overflow', 'step-limit', 'no-progress', 'cancelled', 'error'] as const;
 export type StopReason = (typeof STOP_REASONS)[number];
 
 const gradeSchema = z.object({

@@ -1,7 +1,7 @@
 import { isObject } from '../text/json';
 import { oneLine } from '../text/strings';
 
-export const LABEL_LENGTH = 120;
+const LABEL_LENGTH = 120;
 
 function argumentEntries(argumentsText: string): [string, string][] | null {
   try {

@@ -17,9 +17,6 @@ export interface WindowFile {
   text: string;
 }
 
-/** Starts a new block of notes. */
-export const NOTE_HEADING = '@@ note';
-
 const HEADING = /^@@ (?:#(\d+)(?: .*)?|note\s*)$/;
 /** A line of text that would pass for a heading gets one more backslash in the file. */
 const LOOKS_LIKE_HEADING = /^\\*@@ (#\d|note\s*$)/;

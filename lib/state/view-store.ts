@@ -3,7 +3,7 @@ import type { Session } from '../session/session';
 import type { Selection, ViewLocation, WhatIfLocation } from './location';
 import { panRange, rangeShowing, wholeRange, zoomRange, type StepRange } from './step-range';
 
-export const SPEEDS = [1, 2, 4, 16] as const;
+const SPEEDS = [1, 2, 4, 16] as const;
 
 interface ViewState {
   /** Undefined for the main thread. */

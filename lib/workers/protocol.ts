@@ -35,7 +35,7 @@ export type ForkSource = { session: string } & (
   { thread: string; step: number; windowText?: string } | { block: number; text: string }
 );
 
-export type NewRun =
+type NewRun =
   | { type: 'scenario'; scenario: string; seed: number }
   | { type: 'files'; question: string; files: DroppedFile[] }
   | { type: 'attachments'; question: string; attachments: Attachment[] }

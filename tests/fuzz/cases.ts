@@ -51,7 +51,7 @@ async function use(events: SessionEvent[], contents: Contents): Promise<void> {
 
 const recordsOf = async (text: string) => (await readRecords('', [Buffer.from(text)], () => true)).records;
 
-export async function mutatedTranscript(random: Random): Promise<Uint8Array> {
+async function mutatedTranscript(random: Random): Promise<Uint8Array> {
   const text = random.pick(TRANSCRIPTS);
   if (random.chance(0.25)) return mutateBytes(Buffer.from(text), random);
   const donor = random.chance(0.2) ? random.pick(TRANSCRIPTS) : text;
@@ -97,7 +97,7 @@ async function mutatedArchive(random: Random): Promise<Uint8Array> {
 }
 
 /** Most changes are made under the checksums, or none would get past them. */
-export async function mutatedSessionFile(random: Random): Promise<Uint8Array> {
+async function mutatedSessionFile(random: Random): Promise<Uint8Array> {
   const { file, events } = random.pick(await savedSessions());
   if (random.chance(0.1)) return mutateBytes(file, random);
   if (random.chance(0.15)) return buffer(compress([mutateBytes(gunzipSync(file), random)]));

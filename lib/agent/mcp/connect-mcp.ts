@@ -14,7 +14,7 @@ export interface McpOptions {
   timeoutMs?: number;
 }
 
-export interface McpServerInfo {
+interface McpServerInfo {
   name: string;
   address: string;
   tools: { name: string; description: string }[];

@@ -24,7 +24,7 @@ export type FindingKind =
   | 'cache-break'
   | 'compounded-summary';
 
-export interface Evidence {
+interface Evidence {
   step: number;
   block?: BlockId;
   handle?: string;

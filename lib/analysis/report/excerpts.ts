@@ -3,7 +3,7 @@ import type { BlockId } from '../../session/blocks';
 import type { Session } from '../../session/session';
 import { fromUtf8 } from '../../text/strings';
 
-export const LONGEST_EXCERPT = 600;
+const LONGEST_EXCERPT = 600;
 const SHORTEST_EXCERPT = 100;
 const CHARACTERS_IN_ALL = 1_000_000;
 /** More than is shown, so that a secret at the cut is seen whole. */

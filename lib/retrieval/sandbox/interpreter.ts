@@ -8,7 +8,7 @@ import type { RecordsDatabase } from '../sql/records-database';
 import type { Grant } from './sandbox';
 
 /** Only about a page of a result leaves the sandbox: the rows from item `first` on, up to `length` characters. */
-export interface Wanted {
+interface Wanted {
   first: number;
   length: number;
 }

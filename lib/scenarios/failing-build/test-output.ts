@@ -1,6 +1,6 @@
 import { Random } from '../../text/random';
 
-export const TESTS = 340;
+const TESTS = 340;
 const MODULE = 'example.com/shop';
 const PACKAGES = [
   'auth',

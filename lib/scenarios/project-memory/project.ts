@@ -39,7 +39,7 @@ export function drawProject(seed: number): Project {
   };
 }
 
-export const testCommand = ({ profile }: CiRun): string => `make integration PROFILE=${profile}`;
+const testCommand = ({ profile }: CiRun): string => `make integration PROFILE=${profile}`;
 
 export function ciLog({ seed, name }: Project, run: CiRun): string {
   const random = new Random(seed, `run ${run.number}`);

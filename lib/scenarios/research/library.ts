@@ -1,6 +1,6 @@
 import { Random } from '../../text/random';
 
-export interface Document {
+interface Document {
   name: string;
   date: string;
   title: string;

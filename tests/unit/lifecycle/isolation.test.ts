@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { sessionScope } from '@/lib/retrieval/handle-scope';
-import { READER_NAMES, runReader, type ReaderName } from '@/lib/retrieval/readers';
+import { READER_NAMES, type ReaderName } from '@/lib/retrieval/reader-names';
+import { runReader } from '@/lib/retrieval/readers';
 import { expiryByHand } from '@/lib/session/expiry';
 import type { Session } from '@/lib/session/session';
 import { call, logText, policyOf, runScript, TASK, tool } from '../agent/harness';

@@ -1,6 +1,8 @@
 import { z } from 'zod';
 import { measuredSchema } from '../content/content';
 
+export * from './categories';
+
 /** Unique within a session, across its threads. */
 export const blockIdSchema = z.int().positive();
 export type BlockId = z.infer<typeof blockIdSchema>;
@@ -81,27 +83,3 @@ export interface ToolDefinition {
   /** A JSON Schema. */
   parameters: Record<string, unknown>;
 }
-
-/** Bottom to top, as the timeline stacks them. */
-export const CATEGORIES = [
-  'system',
-  'tools',
-  'memory',
-  'user',
-  'summary',
-  'assistant',
-  'results',
-  'pointers',
-  'retrieved',
-] as const;
-export type Category = (typeof CATEGORIES)[number];
-
-export function categoryOf(block: Block): Category {
-  if (block.memory) return 'memory';
-  if (block.form === 'pointer' || block.form === 'reference') return 'pointers';
-  if (block.kind === 'result') return block.retrieval ? 'retrieved' : 'results';
-  return block.kind === 'call' || block.kind === 'reasoning' ? 'assistant' : block.kind;
-}
-
-export const isModelOutput = ({ kind }: Block): boolean =>
-  kind === 'assistant' || kind === 'reasoning' || kind === 'call';

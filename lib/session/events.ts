@@ -3,9 +3,7 @@ import { ENCODINGS } from '../tokens/encodings';
 import { attachmentSchema, blockIdSchema, blockSchema, handleSchema } from './blocks';
 import { replayOriginSchema } from './replay-origin';
 
-/** The version of everything stored: events, payload records, session files. See docs/session-format.md. */
-export const FORMAT_VERSION = 1;
-export const MAIN_THREAD = 'main';
+export { FORMAT_VERSION, MAIN_THREAD } from './defaults';
 
 const count = z.int().nonnegative();
 

@@ -1,4 +1,4 @@
-// The .spillway file: a gzipped tar of a manifest, the log and its payloads. See docs/session-format.md.
+// The .spillway file: a gzipped tar of a manifest, the log and its payloads. See docs/architecture.md.
 import { z } from 'zod';
 import { ingest } from '../payload/ingest';
 import { payloadRecord, storedBytes } from '../payload/payload-text';

@@ -9,7 +9,9 @@ const missing = ['SPILLWAY_LIVE_MODEL', 'SPILLWAY_LIVE_BASE_URL', keyVariable].f
 
 // There is no default address: a key that happens to be in the environment is never spent unasked.
 if (missing.length > 0) {
-  process.stderr.write(`\nSKIPPED: no model was tested. Set ${missing.join(', ')}. See docs/models.md.\n\n`);
+  process.stderr.write(
+    `\nSKIPPED: no model was tested. Set ${missing.join(', ')}. See docs/models-and-tools.md.\n\n`,
+  );
   it.skip('a hosted model');
 } else {
   const { checkRealModel } = await import('./checks');

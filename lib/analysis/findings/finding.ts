@@ -40,7 +40,7 @@ export interface Finding {
   message: string;
   /** Its costliest cases, in that order. */
   evidence: Evidence[];
-  /** Its cost over all cases. docs/findings.md says what each kind counts. */
+  /** Its cost over all cases. docs/transcripts.md says what each kind counts. */
   tokens: number;
   /** How many cases there are. */
   count: number;

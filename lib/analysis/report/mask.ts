@@ -26,11 +26,15 @@ const QUOTE = `\\\\*["']`;
 const ASSIGNS = `(?:${QUOTE}\\]?|\\*\\*|: ?(?:str|string)(?= ?=))?[ \\t]{0,40}(?::=|=>|[:=])(?:\\*\\*(?= ))?[ \\t]{0,40}`;
 const NAMED = `(?:${SECRET_NAME}|${SHORT_NAME})${ASSIGNS}`;
 const BARE_VALUE = `([^\\s"'\\\\,;&)]{4,})`;
+/** Punctuation is within a value if more follows that is not the next `name=`. */
+const PUNCTUATED_VALUE = `(?=[^\\s"\\\\]{4})([^\\s"'\\\\,;&)]{1,200}(?:[',;&)]{1,4}(?![\\w.-]{1,40}[=:(])[^\\s"'\\\\,;&)\\]}]{1,200}){1,20})`;
 const VALUE = `(?:${QUOTE})?${BARE_VALUE}`;
 /** Where only a space follows the name, this tells a secret from the next word: it has a digit and a letter. */
-const MIXED = `(?=[^\\s\\\\]{0,40}\\d)(?=[^\\s\\\\]{0,40}[a-z])(?=[^\\s\\\\]{8})`;
+const MIXED = `(?=[^\\s\\\\]{0,40}\\d)(?=[^\\s\\\\]{0,40}[A-Za-z])(?=[^\\s\\\\]{8})`;
 /** In JSON, a line may begin after `\\n`. */
 const WORD_START = '(?:(?<![A-Za-z\\d])|(?<=\\\\[nrt]))';
+/** Not a test's "PASS: name", nor prose such as "second pass: tidy up", unless a user's name comes before it. */
+const PASS = `${WORD_START}(?:(?:[Pp]ass|PASS)(?:(?==)|(?<=\\b(?:[Uu]ser|USER|[Ll]ogin)[^]{1,60}))|(?<![A-Za-z] )[Pp]ass|[Pp]ass(?=: ?${MIXED}))${ASSIGNS}`;
 
 /** In each, the group is the secret. */
 const PATTERNS = [
@@ -45,6 +49,11 @@ const PATTERNS = [
     'dgi',
   ),
   new RegExp(`(?:${NAMED}|--[a-z-]{0,20}${SECRET_NAME} )${BARE_VALUE}`, 'dgi'),
+  new RegExp(`(?:${NAMED}|--[a-z-]{0,20}${SECRET_NAME} )${PUNCTUATED_VALUE}`, 'dgi'),
+  // A quoted value may hold the other quote, or an escape.
+  new RegExp(`${NAMED}"((?:[^\\n"\\\\]|\\\\.){1,200})"`, 'dgi'),
+  new RegExp(`${NAMED}'([^\\n']{1,200})'`, 'dgi'),
+  ...[VALUE, PUNCTUATED_VALUE].map((value) => new RegExp(`${PASS}${value}`, 'dg')),
   // A .netrc, a Dockerfile's ENV, `aws configure set`, "the password is".
   new RegExp(`(?:pass(?:word|phrase)|_(?:key|token|secret)) (?:is:? )?${MIXED}${VALUE}`, 'dgi'),
   // Kubernetes and others give the name and the value as two fields.
@@ -60,7 +69,7 @@ const PATTERNS = [
 
 /** What source code and help texts have in a secret's place: a type, a variable, a call or a placeholder. */
 const CODE =
-  /^(?:(?:string|number|bool(?:ean)?|true|false|null|none|undefined|async|await|optional|required|password|secret|token)$|\$(?:[({]|[A-Z_]+$)|<[\w -]+>$|\{\{|[a-z_.]+\(|(?:process|os|self|this)\.)/i;
+  /^(?:(?:string|number|bool(?:ean)?|true|false|null|none|undefined|async|await|optional|required)(?:$|[,;)])|(?:password|secret|token)$|\$(?:[({]|[A-Z_]+$)|<[\w -]+>$|\{\{|[a-z_.]+\(|(?:process|os|self|this)\.)/i;
 
 type Span = [start: number, end: number];
 

@@ -38,6 +38,12 @@ describe('masking', () => {
     ['aws_secret_access_key = wJal/K7+x', 'aws_secret_access_key = [masked]'],
     ['postgres://app:p@ss@db:5432/shop', 'postgres://app:[masked]@db:5432/shop'],
     ['-H "Authorization: Basic dXNlcjpwdw=="', '-H "Authorization: Basic [masked]"'],
+    ['password=ab)X', 'password=[masked]'],
+    ['password=a;b,c&d next', 'password=[masked] next'],
+    ['run(pass=ab)X9)', 'run(pass=[masked])'],
+    ["--password it's-me", '--password [masked]'],
+    ['{"password": "it\'s \\"me\\" again"}', '{"password": "[masked]"}'],
+    [`password = 'a"b'`, "password = '[masked]'"],
     ['mysql --password s3cret shop', 'mysql --password [masked] shop'],
     ['curl -s -u me:s3cret localhost', 'curl -s -u me:[masked] localhost'],
     ['-----BEGIN RSA PRIVATE KEY-----\nMIIE\nabc', '-----BEGIN RSA PRIVATE KEY-----[masked]'],
@@ -66,9 +72,19 @@ describe('masking', () => {
     'TOKEN_PROD=%',
     'password            = %',
     'client-key-data: %',
+    'smtp:\n  pass: %',
+    'try pass: % there',
+    'USER: me\nPASS: %',
+    'PASS=% make',
+    "{ pass: '%' }",
   ])('hides the secret in the form %j', (form) =>
     expect(mask(form.replace('%', body(24)))).toBe(form.replace('%', '[masked]')),
   );
+
+  it('ends a value at the next field', () => {
+    expect(mask('Pwd=ab)cdef;Server=db')).toBe('Pwd=[masked];Server=db');
+    expect(mask('login(password=hunter22).then(go)')).toBe('login(password=[masked]).then(go)');
+  });
 
   it('hides a value wherever it stands, once any text names it as a secret', () => {
     expect(mask('login admin hunter22', 'login(user=admin, password=hunter22)')).toBe('login admin [masked]');
@@ -80,6 +96,8 @@ describe('masking', () => {
     'function login(token: string) { const secret = process.env.SECRET; }',
     'TOKEN=$(gh auth) run --api-key <key> --password $PASSWORD',
     'PWD=/home/me/project, the password is required, and "pass": true',
+    '--- PASS: TestLogin2 (0.01s), and on a second pass: nothing, bypass=always',
+    'function login(token:string,retries) {}',
     'commit 9be1c07a44d2f3e1b7c8d9e0a1b2c3d4e5f60718',
   ])('leaves %s', (text) => expect(mask(text)).toBe(text));
 });

@@ -1,44 +1,86 @@
 // Saves what the built app stores, for later releases to open: npx tsx tests/support/write-format-fixtures.ts
-import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
+// A fixture never changes, so only those that are missing are written.
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
+import { MemoryPayloadStore } from '../../lib/payload/memory-store';
 import { FORMAT_VERSION } from '../../lib/session/events';
+import { expiryByHand } from '../../lib/session/expiry';
+import { Session } from '../../lib/session/session';
+import { readSessionFile, writeSessionFile } from '../../lib/session/session-file';
+import { boilerLog } from '../e2e/logs';
+import { fileAt, open } from '../unit/import/open';
 import { cli, startServer } from './built-app';
 import { launchOptions } from './chromium';
 import { dumpDatabases } from './database-dump';
+import { storedSettings } from './write-settings-fixture';
 
-const folder = join(import.meta.dirname, '../fixtures/formats', String(FORMAT_VERSION));
-if (existsSync(folder)) throw new Error(`${folder} exists. A version's fixtures never change.`);
+const FIXTURES = join(import.meta.dirname, '../fixtures');
+const TRANSCRIPT = join(FIXTURES, 'transcripts/claude-code/kettle.jsonl');
 
-const server = await startServer('serve');
-const browser = await chromium.launch(launchOptions);
-try {
-  const page = await browser.newPage();
-  page.setDefaultTimeout(40_000);
-  await page.goto(`${server.url}session/?scenario=failing-build&policy=spillway`);
-  await page.locator('[data-stop=answered]').waitFor();
-  await page.goto(`${server.url}settings/`, { waitUntil: 'networkidle' });
-  for (const [tier, name, text] of [
-    ['Memory files', 'AGENTS.md', 'Be brief.'],
-    ['Knowledge base', 'valves.md', 'Valve 9 sticks below −5 °C.'],
-  ]) {
-    const group = page.getByRole('group', { name: tier, exact: true });
-    await group.locator('input').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
-    await group.getByRole('button', { name: `Edit ${name}` }).waitFor();
+async function databases(path: string) {
+  const server = await startServer('serve');
+  const browser = await chromium.launch(launchOptions);
+  try {
+    const page = await browser.newPage();
+    page.setDefaultTimeout(40_000);
+    await page.goto(`${server.url}session/?scenario=failing-build&policy=spillway`);
+    await page.locator('[data-stop=answered]').waitFor();
+    await page.goto(`${server.url}settings/`, { waitUntil: 'networkidle' });
+    for (const [tier, name, text] of [
+      ['Memory files', 'AGENTS.md', 'Be brief.'],
+      ['Knowledge base', 'valves.md', 'Valve 9 sticks below −5 °C.'],
+    ]) {
+      const group = page.getByRole('group', { name: tier, exact: true });
+      await group.locator('input').setInputFiles({ name, mimeType: 'text/plain', buffer: Buffer.from(text) });
+      await group.getByRole('button', { name: `Edit ${name}` }).waitFor();
+    }
+    await page.getByRole('button', { name: 'New shared note' }).click();
+    await page.getByRole('dialog').locator('.view-lines').click();
+    await page.keyboard.insertText('Check valve 9.');
+    await page.getByLabel('Name', { exact: true }).fill('plan');
+    await page.getByRole('button', { name: 'Save', exact: true }).click();
+    await page.getByRole('button', { name: 'Edit plan' }).waitFor();
+    writeFileSync(path, gzipSync(JSON.stringify(await dumpDatabases(page))));
+  } finally {
+    await browser.close();
+    await server.stop();
   }
-  await page.getByRole('button', { name: 'New shared note' }).click();
-  await page.getByRole('dialog').locator('.view-lines').click();
-  await page.keyboard.insertText('Check valve 9.');
-  await page.getByLabel('Name', { exact: true }).fill('plan');
-  await page.getByRole('button', { name: 'Save', exact: true }).click();
-  await page.getByRole('button', { name: 'Edit plan' }).waitFor();
-  const dump = await dumpDatabases(page);
+}
 
-  mkdirSync(folder, { recursive: true });
-  writeFileSync(join(folder, 'databases.json.gz'), gzipSync(JSON.stringify(dump)));
-  await cli('run', 'failing-build', '--out', join(folder, 'session.spillway'));
-} finally {
-  await browser.close();
-  await server.stop();
+async function imported(path: string) {
+  const { events, contents } = await open(await fileAt(TRANSCRIPT));
+  writeFileSync(path, await buffer(writeSessionFile(events, contents.store)));
+}
+
+/** A question about a file, after which the user changed the budget and expired the handle. */
+async function attachment(path: string) {
+  const scratch = mkdtempSync(join(tmpdir(), 'spillway-'));
+  writeFileSync(join(scratch, 'boiler.log'), boilerLog);
+  await cli('run', '--task', 'What went wrong?', '--attach', join(scratch, 'boiler.log'), '--out', path);
+  rmSync(scratch, { recursive: true });
+  const store = new MemoryPayloadStore();
+  const session = Session.from(await readSessionFile([readFileSync(path)], store));
+  session.append({ type: 'budget', thread: 'main', time: null, budget: { tokens: 9000, source: 'user' } });
+  session.append(expiryByHand(session, [...session.handles.keys()][0]));
+  writeFileSync(path, await buffer(writeSessionFile(session.events, store)));
+}
+
+const WRITERS: Record<string, (path: string) => Promise<unknown>> = {
+  'databases.json.gz': databases,
+  'settings.json.gz': async (path) => writeFileSync(path, gzipSync(JSON.stringify(await storedSettings()))),
+  'session.spillway': (path) => cli('run', 'failing-build', '--out', path),
+  'sub-agents.spillway': (path) => cli('run', 'research', '--policy', 'sub-agents', '--out', path),
+  'what-if.spillway': (path) => cli('replay', TRANSCRIPT, '--policy', 'spillway', '--out', path),
+  'imported.spillway': imported,
+  'attachment.spillway': attachment,
+};
+
+const folder = join(FIXTURES, 'formats', String(FORMAT_VERSION));
+mkdirSync(folder, { recursive: true });
+for (const [name, write] of Object.entries(WRITERS)) {
+  if (!existsSync(join(folder, name))) await write(join(folder, name));
 }

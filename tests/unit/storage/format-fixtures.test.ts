@@ -1,9 +1,12 @@
-import { existsSync, readFileSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
-import { expect, it } from 'vitest';
+import { parseTar } from 'nanotar';
+import { expect, it, onTestFinished, vi } from 'vitest';
 import { MemoryPayloadStore } from '@/lib/payload/memory-store';
-import { FORMAT_VERSION } from '@/lib/session/events';
+import { resolvePolicy } from '@/lib/policy/resolve-policy';
+import { eventSchema, FORMAT_VERSION } from '@/lib/session/events';
+import { priceTableSchema } from '@/lib/session/price-schema';
 import { Session } from '@/lib/session/session';
 import { readSessionFile } from '@/lib/session/session-file';
 import { payloadsOf } from '@/lib/session/session-store';
@@ -21,20 +24,44 @@ async function expectWhole(events, store) {
   for (const id of payloadsOf(events)) expect(await isIntact(store, id)).toBe(true);
 }
 
-it('has fixtures for the current format', () => {
-  expect(existsSync(join(FORMATS, String(FORMAT_VERSION)))).toBe(true);
+const unzipped = (path: string) => gunzipSync(readFileSync(join(FORMATS, path)));
+
+/** The log as it was written, read with none of Spillway's code. */
+function logOf(path: string) {
+  const { text } = parseTar(new Uint8Array(unzipped(path))).find(({ name }) => name === 'events.jsonl');
+  return text
+    .trimEnd()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+}
+
+it('has a fixture of the current format for each kind of event and each origin', () => {
+  const events = readdirSync(join(FORMATS, String(FORMAT_VERSION)))
+    .filter((name) => name.endsWith('.spillway'))
+    .flatMap((name) => logOf(`${FORMAT_VERSION}/${name}`));
+  const typesOf = ({ options }) => new Set(options.map(({ shape }) => shape.type.value));
+  expect(new Set(events.map(({ type }) => type))).toEqual(typesOf(eventSchema));
+  const origins = events.flatMap(({ origin }) => origin?.type ?? []);
+  expect(new Set(origins)).toEqual(typesOf(eventSchema.options[0].shape['origin']));
 });
 
-it('opens a session file of version 1 whole', async () => {
-  const store = new MemoryPayloadStore();
-  await expectWhole(await readSessionFile([readFileSync(join(FORMATS, '1/session.spillway'))], store), store);
+it.each([
+  ['session', 1],
+  ['sub-agents', 7],
+  ['attachment', 1],
+  ['imported', 1],
+  ['what-if', 1],
+])('opens %s.spillway of version 1, and drops no field', async (name, threads) => {
+  const [path, store] = [`1/${name}.spillway`, new MemoryPayloadStore()];
+  const events = await readSessionFile([readFileSync(join(FORMATS, path))], store);
+  expect(events).toMatchObject(logOf(path));
+  expect(Session.from(events).threads.size).toBe(threads);
+  for (const id of payloadsOf(events)) expect(await isIntact(store, id)).toBe(true);
 });
 
 it('opens the databases of version 1 whole, even after a sweep', async () => {
   freshBrowser();
-  await restoreDatabases(
-    JSON.parse(gunzipSync(readFileSync(join(FORMATS, '1/databases.json.gz'))).toString()),
-  );
+  await restoreDatabases(JSON.parse(String(unzipped('1/databases.json.gz'))));
   const storage = browserStorage();
   await storage.sweep();
   const sessions = await storage.list();
@@ -45,4 +72,33 @@ it('opens the databases of version 1 whole, even after a sweep', async () => {
   expect(await files.list()).toEqual([{ name: 'AGENTS.md', text: 'Be brief.', version: 1 }]);
   expect((await knowledge.read('valves.md')).text).toBe('Valve 9 sticks below −5 °C.');
   expect((await shared.read('plan')).text).toBe('Check valve 9.');
+});
+
+it('reads the settings of version 1', async () => {
+  const stored = JSON.parse(String(unzipped('1/settings.json.gz')));
+  vi.stubGlobal('window', { addEventListener() {} });
+  vi.stubGlobal('localStorage', { getItem: (key: string) => stored[key] ?? null });
+  onTestFinished(() => void vi.unstubAllGlobals());
+  // The stores read as they load.
+  vi.resetModules();
+  const { agentFor, useAgentSettings } = await import('@/lib/state/agent-settings');
+  const { findLesson, useLessonProgress, useLoadedLessons } = await import('@/lib/state/lesson-library');
+  const { knownRuns } = await import('@/lib/state/matrix-store');
+  const { useSavedPolicies } = await import('@/lib/state/policy-library');
+
+  const { prices, ...agent } = agentFor('m1');
+  expect(agent).toMatchObject({
+    connection: { baseUrl: 'http://localhost:8080/v1', model: 'local', apiKey: 'not-a-key' },
+    embeddings: { model: 'embedder' },
+    servers: [{ url: 'http://localhost:3001/mcp' }],
+    caps: { tokens: 50_000, costUsd: 2 },
+  });
+  expect(useAgentSettings.getState().allowedTools).toMatchObject([{ tool: 'echo' }]);
+  expect(priceTableSchema.parse(prices).prices).toHaveLength(1);
+  expect(useSavedPolicies.getState().policies.map((policy) => resolvePolicy(policy).name)).toEqual(['Mine']);
+  const [{ key, title }] = useLoadedLessons.getState().lessons;
+  expect((await findLesson(key, '')).lesson.title).toBe(title);
+  expect(useLessonProgress.getState().byLesson.budget).toMatchObject({ answers: { 0: { guesses: [1] } } });
+  const choice = { scenarios: ['incident'], policies: ['spillway'], seeds: 1 };
+  expect(knownRuns(choice, 'm1')).toMatchObject([{ detail: 'No answer.' }]);
 });

@@ -1,0 +1,43 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { resolvePolicy } from '../../lib/policy/resolve-policy';
+import { PRICE_TABLE } from '../../lib/session/prices';
+
+/** What the app's own stores write to localStorage, once each has been changed. */
+export async function storedSettings() {
+  const stored: Record<string, string> = {};
+  Object.assign(globalThis, {
+    window: { addEventListener() {} },
+    localStorage: { getItem: (key) => stored[key] ?? null, setItem: (key, text) => (stored[key] = text) },
+  });
+  // They look for a window as they load.
+  const { rememberKeys, setKey, useAgentSettings } = await import('../../lib/state/agent-settings');
+  const { changeProgress, loadLessonFile } = await import('../../lib/state/lesson-library');
+  const { usePaidRuns } = await import('../../lib/state/matrix-store');
+  const { savePolicy } = await import('../../lib/state/policy-library');
+  const { usePriceSettings } = await import('../../lib/state/price-settings');
+
+  const address = 'http://localhost:3001/mcp';
+  useAgentSettings.setState({
+    models: [
+      { id: 'm1', provider: 'openai-compatible', baseUrl: 'http://localhost:8080/v1', model: 'local' },
+    ],
+    embeddings: { baseUrl: 'http://localhost:8080/v1', model: 'embedder' },
+    servers: [{ id: 's1', url: address }],
+    allowedTools: [{ address, tool: 'echo' }],
+    caps: { tokens: 50_000, costUsd: 2 },
+  });
+  setKey('m1', 'not-a-key');
+  rememberKeys(true);
+  savePolicy(resolvePolicy('spillway'), 'Mine');
+  usePriceSettings.setState({ table: { ...PRICE_TABLE, prices: PRICE_TABLE.prices.slice(0, 1) } });
+  const lesson = readFileSync(join(import.meta.dirname, '../../lib/lessons/built-in/budget.json'));
+  await loadLessonFile(new Blob([lesson]));
+  changeProgress('budget', () => ({ stage: 1, answers: { 0: { guesses: [1] } } }));
+  const run = { scenario: 'incident', policy: 'spillway', seed: 1, passed: false, totals: null };
+  usePaidRuns.setState({
+    model: 'm1',
+    shelves: { '["m1","local","spillway"]': [{ ...run, stop: 'error', detail: 'No answer.' }] },
+  });
+  return stored;
+}

@@ -113,6 +113,12 @@ export class JsonValues {
     return true;
   }
 
+  /** The records since it was last called, which it then forgets. */
+  takeRecords(): JsonObject[] {
+    this.skipped.length = 0;
+    return this.values.splice(0).map(asRecord).filter(isObject);
+  }
+
   get records(): JsonObject[] {
     const [first] = this.values;
     const values: unknown[] = this.values.length === 1 && Array.isArray(first) ? first : this.values;

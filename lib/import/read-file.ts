@@ -10,6 +10,7 @@ import type { FiledThread } from './join-threads';
 import { asId, type JsonObject } from './json';
 import { readRecords, type Records } from './records';
 import { IMPORTERS } from './registry';
+import { survey } from './survey';
 import { countThreads } from './tally';
 
 export interface ParsedFile extends Records {
@@ -25,6 +26,7 @@ export async function parseFile(
   { name, blob }: InputFile,
   onBytes: (bytes: number) => void,
   bytesBefore: number,
+  signal?: AbortSignal,
 ): Promise<ParsedFile | undefined> {
   if (blob.size === 0) throw new InputError(`${name} is empty.`);
   async function* source(): AsyncGenerator<Uint8Array> {
@@ -39,7 +41,12 @@ export async function parseFile(
     if (importer) checkLimit('transcriptBytes', bytesBefore + blob.size, name);
     return importer;
   }
-  const found = await readRecords(name, source(), (opening) => !!checkedImporterOf(opening), blob.size);
+  async function isWanted(opening: JsonObject[]): Promise<boolean> {
+    const importer = checkedImporterOf(opening);
+    if (importer) await survey({ name, blob }, importer, signal);
+    return !!importer;
+  }
+  const found = await readRecords(name, source(), isWanted, blob.size);
   const importer = checkedImporterOf(found.records);
   return importer && { name, importer, ...found };
 }

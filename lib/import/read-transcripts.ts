@@ -59,7 +59,7 @@ export async function readTranscripts(
 
   async function add(file: InputFile): Promise<void> {
     const parsed =
-      files.length > 1 && isSavedOutput(file.name) ? undefined : await parseFile(file, onBytes, kept);
+      files.length > 1 && isSavedOutput(file.name) ? undefined : await parseFile(file, onBytes, kept, signal);
     if (!parsed) return void others.push({ file, reason: `${file.name} is not a transcript.` });
     kept += file.blob.size;
     if (parsed.importer.isFragment?.(parsed.records)) return void fragments.push(parsed);

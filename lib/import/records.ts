@@ -47,7 +47,7 @@ function* byteLines(bytes: Uint8Array): Generator<Uint8Array> {
 export async function readRecords(
   name: string,
   source: ByteSource,
-  isWanted: (opening: JsonObject[]) => boolean,
+  isWanted: (opening: JsonObject[]) => boolean | Promise<boolean>,
   size = 0,
 ): Promise<Records> {
   const found = new JsonValues(name);
@@ -65,7 +65,7 @@ export async function readRecords(
       rest = isDocument ? rest + text : found.addLines(text, rest);
     }
     if (!isApproved && characters >= OPENING.characters && found.line > OPENING.lines) {
-      isApproved = isWanted(found.records.slice(0, OPENING.records));
+      isApproved = await isWanted(found.records.slice(0, OPENING.records));
       if (!isApproved) return { records: [], skipped: [] };
     }
     if (!isLast) await pause();

@@ -11,8 +11,8 @@ export const repeatedGzip = (megabytes: number, megabyte: Uint8Array = Buffer.al
 export const nestedChat = (levels: number): string =>
   `{"role":"user","content":${'['.repeat(levels - 1)}${']'.repeat(levels - 1)}}`;
 
-export const longChat = (steps: number): string =>
-  '{"role":"user","content":"Go"}\n{"role":"assistant","content":"Done"}\n'.repeat(steps);
+export const longChat = (steps: number, reply = 'Done'): string =>
+  `{"role":"user","content":"Go"}\n{"role":"assistant","content":"${reply}"}\n`.repeat(steps);
 
 /** A session file with this log, and no payloads. `size` is what its header claims. */
 export function sessionFileOf(log: string, size = log.length): Promise<Buffer> {

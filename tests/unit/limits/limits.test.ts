@@ -3,6 +3,9 @@ import { buffer } from 'node:stream/consumers';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { expect, onTestFinished, test } from 'vitest';
+import { openAiChat } from '@/lib/import/formats/openai-chat';
+import { readTranscripts } from '@/lib/import/read-transcripts';
+import { survey } from '@/lib/import/survey';
 import { unpack } from '@/lib/import/unpack';
 import { MAX_LESSON_BYTES } from '@/lib/lessons/parse-lesson';
 import { checkNoteSize } from '@/lib/memory/note-text';
@@ -92,6 +95,21 @@ test.each<[LimitName, number]>([
   expect(await read(saved)).toEqual(events);
   lower(name, most);
   await expect(read(saved)).rejects.toThrow(refusal(name));
+});
+
+test.each<[LimitName, string]>([
+  ['steps', longChat(1, 'word '.repeat(200))],
+  ['threads', `${JSON.stringify({ messages: [{ role: 'assistant', content: 'word '.repeat(200) }] })}\n`],
+])('a long file is refused for its %s before it is kept, and never at the limit', async (name, unit) => {
+  const file = fileOf('a', unit.repeat(3000));
+  const shares: number[] = [];
+  const find = () => readTranscripts([file], { onProgress: (share) => shares.push(share) });
+  lower('steps', 3000);
+  lower('threads', name === 'threads' ? 3000 : 10);
+  await survey(file, openAiChat);
+  LIMITS[name].most = 2900;
+  await expect(find()).rejects.toThrow(refusal(name));
+  expect(Math.max(...shares)).toBeLessThan(0.9);
 });
 
 test('a session file too large to open is not written', async () => {

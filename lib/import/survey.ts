@@ -1,0 +1,51 @@
+// A transcript is held whole while it is imported, so a long one is first counted, with none of it kept.
+import { decodeChunk } from '../payload/charset';
+import { blobBytes, cutChunks } from '../payload/chunks';
+import { pause } from '../payload/pause';
+import { checkLimit, LIMITS } from '../text/limits';
+import type { Importer } from './importer';
+import type { InputFile } from './input-file';
+import { JsonValues } from './json-values';
+
+const LINE_FEED = 10;
+
+async function countLines(blob: Blob, enough: number): Promise<number> {
+  let lines = 0;
+  for await (const bytes of blobBytes(blob)) {
+    for (let at = -1; (at = bytes.indexOf(LINE_FEED, at + 1)) >= 0;) lines++;
+    if (lines > enough) break;
+  }
+  return lines;
+}
+
+/**
+ * Refuses a JSONL file that has too many steps, threads, lines or values, by importing one chunk at a time.
+ * A chunk's first step and first thread may go on from the chunk before, so they are left out.
+ */
+export async function survey(
+  { name, blob }: InputFile,
+  importer: Importer,
+  signal?: AbortSignal,
+): Promise<void> {
+  const lines = await countLines(blob, LIMITS.steps.most);
+  if (lines <= LIMITS.threads.most) return;
+  const found = new JsonValues(name);
+  let [steps, threads, rest] = [0, 0, ''];
+  for await (const { bytes, charset } of cutChunks(blobBytes(blob))) {
+    rest = found.addLines(decodeChunk(bytes, charset, found.line === 1).text, rest);
+    checkLimit('jsonBytes', rest.length, name);
+    const records = found.takeRecords();
+    const lengths = importer
+      .read(records, () => undefined)
+      .threads.map(({ entries }) => entries.filter(({ type }) => type === 'response').length)
+      .filter((length) => length > 0);
+    const longest = lengths.reduce((most, length) => Math.max(most, length), 1);
+    // A record that repeats the history, as a logged request does, is still only one more step.
+    checkLimit('steps', (steps += Math.max(Math.min(longest, records.length) - 1, 0)), name);
+    checkLimit('threads', (threads += Math.max(lengths.length - 1, 0)), name);
+    // One run, in too few lines to have too many steps.
+    if (threads === 0 && lines <= LIMITS.steps.most) return;
+    await pause();
+    signal?.throwIfAborted();
+  }
+}

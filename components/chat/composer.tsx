@@ -1,5 +1,4 @@
 import { ArrowUp, Paperclip } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { publicUrl } from '@/lib/agent/models/connection';
 import { LEARNER } from '@/lib/agent/models/learner-name';
@@ -18,6 +17,7 @@ import { select, useViewStore } from '@/lib/state/view-store';
 import { gameUrl } from '../play/game-url';
 import { FileButton } from '../shell/file-button';
 import { Button, IconButton, Select, TextArea, TextButton } from '../ui/controls';
+import { Link } from '../ui/link';
 import styles from './chat.module.css';
 import { FileList } from './file-list';
 import { ForkButton } from './fork-dialog';
@@ -41,9 +41,7 @@ export function Composer({ open, isHidden }: { open: OpenSession; isHidden: bool
       <div className={styles.row}>
         <p className={styles.news}>
           {model === LEARNER ? (
-            <Link href={gameUrl(open.id)} prefetch={false}>
-              Go back to the game
-            </Link>
+            <Link href={gameUrl(open.id)}>Go back to the game</Link>
           ) : (
             <>
               To go on, add {model} in <Link href="/settings/">Settings</Link>

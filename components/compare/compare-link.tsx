@@ -36,7 +36,7 @@ export function comparisonUrl({ id, session }: OpenSession, whatIf?: WhatIfLocat
 export function CompareLink({ open }: { open: OpenSession }): ReactNode {
   const whatIf = useViewStore((state) => state.whatIf);
   return (
-    <ButtonLink href={comparisonUrl(open, whatIf)} prefetch={false} title="Put this beside other policies">
+    <ButtonLink href={comparisonUrl(open, whatIf)} title="Put this beside other policies">
       Compare…
     </ButtonLink>
   );

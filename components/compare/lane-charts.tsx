@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import { useMemo, useState, type PointerEvent, type ReactNode } from 'react';
 import type { Side } from '@/lib/analysis/comparison/sides';
 import { workbenchUrl, type LoadedLane } from '@/lib/state/compare-lanes';
@@ -18,6 +17,7 @@ import { Scene } from '../timeline/scene';
 import timeline from '../timeline/timeline.module.css';
 import { Tooltip, type Hover } from '../timeline/tooltip';
 import { useSize } from '../ui/hooks';
+import { Link } from '../ui/link';
 import { sizeBasis } from '../workbench/wording';
 import { asOpenSession, chartsOf } from './charts';
 import styles from './compare.module.css';
@@ -110,9 +110,7 @@ function LaneHeading({ side, lane, step }: { side: Side; lane: LoadedLane; step:
           ? `${formatCompact(figures.size)} tokens, ${sizeBasis(figures)}`
           : `Ended at step ${side.steps.length}`}
       </span>
-      <Link href={workbenchUrl(lane, ownStep)} prefetch={false}>
-        Open at step {ownStep}
-      </Link>
+      <Link href={workbenchUrl(lane, ownStep)}>Open at step {ownStep}</Link>
     </header>
   );
 }

@@ -1,5 +1,4 @@
 import { Presentation } from 'lucide-react';
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { SCENARIO_CARDS } from '@/lib/scenarios/catalogue';
 import type { SavedSession } from '@/lib/session/session-store';
@@ -12,6 +11,7 @@ import {
   type CompareSource,
 } from '@/lib/state/compare-location';
 import { ButtonLink } from '../ui/controls';
+import { Link } from '../ui/link';
 import styles from './compare.module.css';
 import { newestSessions } from './subject-field';
 
@@ -26,7 +26,7 @@ export function Suggestions({ saved }: { saved: readonly SavedSession[] }): Reac
           <h1>Compare</h1>
           <p>Put two to four sessions on one scale, and see what each policy keeps, loses and costs.</p>
         </div>
-        <ButtonLink href={PRESENTATION_URL} looks={['primary', 'large']} prefetch={false}>
+        <ButtonLink href={PRESENTATION_URL} looks={['primary', 'large']}>
           <Presentation />
           Present the incident
         </ButtonLink>
@@ -75,7 +75,7 @@ function Suggestion({
 }): ReactNode {
   return (
     <li>
-      <Link href={compareUrl(source)} prefetch={false}>
+      <Link href={compareUrl(source)}>
         <strong>{title}</strong>
         <span>{detail}</span>
       </Link>

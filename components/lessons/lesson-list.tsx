@@ -1,5 +1,4 @@
 import { Check, Trash2 } from 'lucide-react';
-import Link from 'next/link';
 import { useRouter } from 'next/navigation';
 import type { DragEvent, ReactNode } from 'react';
 import { BUILT_IN_LESSONS } from '@/lib/lessons/built-in';
@@ -17,6 +16,7 @@ import { FileButton } from '../shell/file-button';
 import { TopBar } from '../shell/top-bar';
 import { Button, IconButton } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
+import { Link } from '../ui/link';
 import styles from './lesson-list.module.css';
 import { downloadLesson, ShareButton } from './sharing';
 
@@ -116,7 +116,7 @@ function Entry({ href, mark, title, summary, parts, progress, children }: EntryP
   const isDone = progress?.partsPassed === parts;
   return (
     <li data-done={isDone || undefined}>
-      <Link href={href} prefetch={false}>
+      <Link href={href}>
         <span className={styles.mark} aria-hidden>
           {isDone ? <Check size={15} strokeWidth={3} /> : (mark ?? '·')}
         </span>

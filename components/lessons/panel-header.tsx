@@ -1,9 +1,9 @@
 import { Download, Link2, RotateCcw } from 'lucide-react';
-import Link from 'next/link';
 import { useState, type ReactNode } from 'react';
 import { linkTo } from '@/lib/state/base-path';
 import { forgetProgress, lessonUrl, type KeyedLesson } from '@/lib/state/lesson-library';
 import { Badge, Button, IconButton, Input } from '../ui/controls';
+import { Link } from '../ui/link';
 import { Modal } from '../ui/modal';
 import styles from './lesson.module.css';
 import { downloadLesson, ShareButton } from './sharing';

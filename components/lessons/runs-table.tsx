@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import type { LessonRun } from '@/lib/lessons/figures';
 import type { OpenPart } from '@/lib/lessons/marking';
@@ -6,6 +5,7 @@ import { totalsOf } from '@/lib/session/totals';
 import { sessionUrl } from '@/lib/state/location';
 import { formatCompact, formatUsd } from '@/lib/text/format';
 import { TextButton } from '../ui/controls';
+import { Link } from '../ui/link';
 import { outcomeWords } from '../workbench/wording';
 import styles from './lesson.module.css';
 
@@ -54,9 +54,7 @@ export function RunsTable({ open: { part, scope }, yours, shown, onShow }: RunsP
           })}
         </tbody>
       </table>
-      <Link href={sessionUrl({ type: 'saved', id: shown.id })} prefetch={false}>
-        Open this run in the full workbench
-      </Link>
+      <Link href={sessionUrl({ type: 'saved', id: shown.id })}>Open this run in the full workbench</Link>
     </div>
   );
 }

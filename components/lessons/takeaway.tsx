@@ -1,9 +1,9 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { BUILT_IN_LESSONS } from '@/lib/lessons/built-in';
 import { lessonUrl, type KeyedLesson, type Progress } from '@/lib/state/lesson-library';
 import { plural } from '@/lib/text/format';
 import { ButtonLink } from '../ui/controls';
+import { Link } from '../ui/link';
 import { LessonText } from './lesson-text';
 
 export function Takeaway({
@@ -28,13 +28,9 @@ export function Takeaway({
       <small>
         Lesson done, with {progress.foreseen.length} of {plural(lesson.parts.length, 'prediction')} right
         first time. These runs show what a policy keeps within reach, not how well a language model would do.
-        To see it from the inside,{' '}
-        <Link href={`/play/?${game}`} prefetch={false}>
-          be the model
-        </Link>
-        .
+        To see it from the inside, <Link href={`/play/?${game}`}>be the model</Link>.
       </small>
-      <ButtonLink looks={['primary']} href={next ? lessonUrl(next) : '/lessons/'} prefetch={false}>
+      <ButtonLink looks={['primary']} href={next ? lessonUrl(next) : '/lessons/'}>
         {next ? 'Next lesson' : 'Back to the lessons'}
       </ButtonLink>
     </>

@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { outcomeOf, type MatrixCell } from '@/lib/analysis/matrix/cells';
 import { policyNameOf } from '@/lib/state/matrix-choice';
 import type { KeptRun } from '@/lib/state/matrix-store';
 import type { PolicyChoice } from '@/lib/state/policy-library';
 import { formatCompact } from '@/lib/text/format';
+import { Link } from '../ui/link';
 import { runUrl } from './heat-cell';
 import styles from './heat-map.module.css';
 
@@ -38,7 +38,7 @@ export function CellDetails({
       </p>
       <p>
         {seeds.slice(0, SHOWN_SEEDS).map((run) => (
-          <Link key={run.seed} href={runUrl(run, policy)} prefetch={false}>
+          <Link key={run.seed} href={runUrl(run, policy)}>
             Seed {run.seed}: {outcomeOf(run)}
           </Link>
         ))}

@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import { memo, type ReactNode } from 'react';
 import { cellKey, failuresOf, type MatrixCell } from '@/lib/analysis/matrix/cells';
 import { sessionUrl } from '@/lib/state/location';
@@ -6,6 +5,7 @@ import { policyNameOf } from '@/lib/state/matrix-choice';
 import type { KeptRun } from '@/lib/state/matrix-store';
 import { policyToLink, type PolicyChoice } from '@/lib/state/policy-library';
 import { formatUsd, plural } from '@/lib/text/format';
+import { Link } from '../ui/link';
 import styles from './heat-map.module.css';
 
 interface HeatCellProps {
@@ -44,7 +44,6 @@ export const HeatCell = memo(function HeatCell({
   return (
     <Link
       href={runUrl(opened, policy)}
-      prefetch={false}
       className={styles.cell}
       style={{ '--rate': `${(100 * passed) / (runs || 1)}%` } as object}
       data-errors={errors > 0 || undefined}

@@ -1,4 +1,3 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { awaitsFirstMessage, EARLIER_THREAD } from '@/lib/session/lineage';
 import { sessionUrl } from '@/lib/state/location';
@@ -8,6 +7,7 @@ import { plural } from '@/lib/text/format';
 import { ShortText } from '../inspector/short-text';
 import { sessionLinks } from '../inspector/links';
 import { TextButton } from '../ui/controls';
+import { Link } from '../ui/link';
 
 /** Links to the session that this one follows. */
 export function LineageNote({ open: { session, thread } }: { open: OpenSession }): ReactNode {
@@ -31,9 +31,7 @@ export function LineageNote({ open: { session, thread } }: { open: OpenSession }
     <>
       <p>
         Restarted from a summary of{' '}
-        <Link href={sessionUrl({ type: 'saved', id: restartedFrom.session })} prefetch={false}>
-          the session before
-        </Link>
+        <Link href={sessionUrl({ type: 'saved', id: restartedFrom.session })}>the session before</Link>
         {restartedFrom.step > 0 && `, after its step ${restartedFrom.step}`}.
         {summary && ' Send a message to go on.'}
       </p>

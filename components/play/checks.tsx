@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import { useCallback, type ReactNode } from 'react';
 import type { Grade } from '@/lib/session/events';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import { sessionUrl } from '@/lib/state/location';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatInteger } from '@/lib/text/format';
+import { Link } from '../ui/link';
 import { blockTitle } from '../workbench/wording';
 import styles from './play.module.css';
 
@@ -73,9 +73,7 @@ export function Checks({
                 {label}: <strong>{expected}</strong>
                 {sighting && (
                   <>
-                    <Link href={sighting.href} prefetch={false}>
-                      {sighting.where}
-                    </Link>
+                    <Link href={sighting.href}>{sighting.where}</Link>
                     <pre>{sighting.excerpt}</pre>
                   </>
                 )}

@@ -53,12 +53,9 @@ export function Debrief({ open }: { open: OpenSession }): ReactNode {
           </ButtonLink>
           {task && (
             <>
-              <ButtonLink href={sessionUrl(task)} prefetch={false}>
-                See the built-in agent try
-              </ButtonLink>
+              <ButtonLink href={sessionUrl(task)}>See the built-in agent try</ButtonLink>
               <ButtonLink
                 href={`/play/?${new URLSearchParams({ scenario: task.scenario, policy: task.policy, seed: String(task.seed + 1) })}`}
-                prefetch={false}
               >
                 Play again
               </ButtonLink>

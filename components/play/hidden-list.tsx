@@ -1,9 +1,9 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { hiddenIn, type Hidden } from '@/lib/analysis/hidden';
 import { sessionUrl, type ViewLocation } from '@/lib/state/location';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatCompact, formatPercent, plural } from '@/lib/text/format';
+import { Link } from '../ui/link';
 import { editTitle } from '../workbench/wording';
 import styles from './play.module.css';
 
@@ -42,9 +42,7 @@ export function HiddenList({ open }: { open: OpenSession }): ReactNode {
           const { title, fate, view } = describe(each, open);
           return (
             <li key={index}>
-              <Link href={sessionUrl({ type: 'saved', id: open.id }, view)} prefetch={false}>
-                {title}
-              </Link>
+              <Link href={sessionUrl({ type: 'saved', id: open.id }, view)}>{title}</Link>
               <span className={styles.muted}>
                 {formatCompact(each.tokens)} tokens. {fate}
               </span>

@@ -3,6 +3,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import { formatName } from '@/lib/import/locations';
 import { chooseRun, dismissDrop, fail, useDropStore } from '@/lib/state/drop-store';
+import { startEngine } from '@/lib/state/engine-calls';
 import { messageOf } from '@/lib/text/errors';
 import { plural } from '@/lib/text/format';
 import { ErrorNotice } from '../ui/feedback';
@@ -62,6 +63,7 @@ function useFileDrops(): boolean {
     listen('dragover', (event) => {
       event.preventDefault();
       setDragging(true);
+      startEngine();
     });
     listen('dragleave', (event) => event.relatedTarget === null && setDragging(false));
     listen('drop', (event) => {

@@ -1,6 +1,6 @@
 import { Menu, Waves } from 'lucide-react';
-import Link from 'next/link';
 import { useId, useRef, type FocusEvent, type KeyboardEvent, type ReactNode } from 'react';
+import { Link } from '../ui/link';
 import styles from './top-bar.module.css';
 
 const PLACES = {
@@ -18,7 +18,7 @@ type Place = keyof typeof PLACES;
 export function TopBar({ place, children }: { place: Place; children?: ReactNode }): ReactNode {
   return (
     <header className={styles.bar}>
-      <Link href="/" prefetch={false} className={styles.brand}>
+      <Link href="/" className={styles.brand}>
         <Waves size={17} strokeWidth={2.4} />
         Spillway
       </Link>
@@ -47,15 +47,8 @@ function Places({ place }: { place: Place }): ReactNode {
         <span>{place}</span>
       </button>
       <div ref={list} id={id} popover="auto" className={styles.list}>
-        {/* Not prefetched, or every page would fetch and run the scripts of all the others. */}
         {Object.entries(PLACES).map(([name, href]) => (
-          <Link
-            key={name}
-            href={href}
-            prefetch={false}
-            aria-current={name === place ? 'page' : undefined}
-            onClick={close}
-          >
+          <Link key={name} href={href} aria-current={name === place ? 'page' : undefined} onClick={close}>
             {name}
           </Link>
         ))}

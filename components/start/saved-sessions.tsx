@@ -1,14 +1,15 @@
 import { Trash2 } from 'lucide-react';
-import Link from 'next/link';
 import { useEffect, useState, type ReactNode } from 'react';
 import type { SavedSession } from '@/lib/session/session-store';
 import { callEngine, useAction } from '@/lib/state/engine-calls';
 import { sessionUrl } from '@/lib/state/location';
+import { listSavedSessions } from '@/lib/state/saved-list';
 import { closeSession, useSessionStore } from '@/lib/state/session-store';
 import { formatBytes, plural } from '@/lib/text/format';
 import { gameUrl } from '../play/game-url';
 import { Button, IconButton } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
+import { Link } from '../ui/link';
 import { outcomeWords } from '../workbench/wording';
 import styles from './start.module.css';
 
@@ -23,7 +24,7 @@ export function SavedSessions(): ReactNode {
   const activity = useSessionStore((state) => state.activity);
   const [removal, startRemoval] = useAction<void>();
   useEffect(() => {
-    const refresh = (): void => start(() => callEngine('listSessions'));
+    const refresh = (): void => start(listSavedSessions);
     if (!removal.isPending) refresh();
     // Another tab may have added or deleted some meanwhile.
     addEventListener('focus', refresh);
@@ -60,7 +61,7 @@ function SavedRow({
   const outcome = isOpenGame ? 'your turn' : stop && outcomeWords(stop, passed);
   return (
     <li>
-      <Link href={isOpenGame ? gameUrl(id) : sessionUrl({ type: 'saved', id })} prefetch={false}>
+      <Link href={isOpenGame ? gameUrl(id) : sessionUrl({ type: 'saved', id })}>
         <strong>{title}</strong>
         <span className={styles.muted}>
           {[detail, plural(steps, 'step'), outcome].filter(Boolean).join(' · ')}

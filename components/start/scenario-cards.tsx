@@ -1,10 +1,10 @@
-import Link from 'next/link';
 import type { ReactNode } from 'react';
 import { PRESET_DATA } from '@/lib/policy/preset-data';
 import { SCENARIO_CARDS } from '@/lib/scenarios/catalogue';
 import { compareUrl } from '@/lib/state/compare-location';
 import { sessionUrl } from '@/lib/state/location';
 import { Badge, ButtonLink } from '../ui/controls';
+import { Link } from '../ui/link';
 import styles from './start.module.css';
 
 export function ScenarioCards(): ReactNode {
@@ -26,7 +26,7 @@ export function ScenarioCards(): ReactNode {
                 const preset = PRESET_DATA.find((known) => known.id === policy)!;
                 const href = sessionUrl({ type: 'scenario', scenario: id, policy, seed: 1 });
                 return (
-                  <ButtonLink key={policy} href={href} title={preset.description} prefetch={false}>
+                  <ButtonLink key={policy} href={href} title={preset.description}>
                     {preset.name}
                   </ButtonLink>
                 );
@@ -34,7 +34,6 @@ export function ScenarioCards(): ReactNode {
               <Link
                 aria-label={`Both, side by side: ${title}`}
                 href={compareUrl({ type: 'scenario', scenario: id, policies: contrast, seed: 1 })}
-                prefetch={false}
               >
                 Both
               </Link>

@@ -1,14 +1,15 @@
 'use client';
 
 import { Play } from 'lucide-react';
-import Link from 'next/link';
-import type { ReactNode } from 'react';
+import type { ReactNode, SyntheticEvent } from 'react';
 import { LOCATIONS } from '@/lib/import/locations';
 import { DEFAULT_POLICY } from '@/lib/policy/preset-data';
 import { INCIDENT_CARD } from '@/lib/scenarios/catalogue';
+import { startEngine } from '@/lib/state/engine-calls';
 import { sessionUrl } from '@/lib/state/location';
 import { TopBar } from '../shell/top-bar';
 import { ButtonLink } from '../ui/controls';
+import { Link } from '../ui/link';
 import { DropZone } from './drop-zone';
 import { SavedSessions } from './saved-sessions';
 import { ScenarioCards } from './scenario-cards';
@@ -22,11 +23,16 @@ const INCIDENT_URL = sessionUrl({
   seed: 1,
 });
 
+/** The page loads without the engine, which nearly every control on it needs. */
+function warmUp({ target }: SyntheticEvent): void {
+  if ((target as Element).closest('a, button')) startEngine();
+}
+
 export function StartPage(): ReactNode {
   return (
     <>
       <TopBar place="Sessions" />
-      <main className={styles.page}>
+      <main className={styles.page} onPointerOver={warmUp} onFocus={warmUp}>
         <div className={styles.hero}>
           <div className={styles.pitch}>
             <h1>

@@ -27,24 +27,16 @@ export function WaysIn(): ReactNode {
         title="Learn"
         text="Ten short lessons on real runs: predict, run, change one thing. Or take the model’s place, and see only what it sees."
       >
-        <ButtonLink href="/lessons/" prefetch={false}>
-          Take a lesson
-        </ButtonLink>
-        <ButtonLink href="/play/" prefetch={false}>
-          Play the model
-        </ButtonLink>
+        <ButtonLink href="/lessons/">Take a lesson</ButtonLink>
+        <ButtonLink href="/play/">Play the model</ButtonLink>
       </Way>
       <Way
         icon={Presentation}
         title="Show"
         text="One task under three policies, full screen, in 90 seconds. It ends on a monthly cost, and the room can keep a report."
       >
-        <ButtonLink href={PRESENTATION_URL} prefetch={false}>
-          Present
-        </ButtonLink>
-        <ButtonLink href="/compare/" prefetch={false}>
-          Choose what to compare
-        </ButtonLink>
+        <ButtonLink href={PRESENTATION_URL}>Present</ButtonLink>
+        <ButtonLink href="/compare/">Choose what to compare</ButtonLink>
       </Way>
     </div>
   );

@@ -1,6 +1,6 @@
-import Link from 'next/link';
 import type { ComponentProps, ReactNode } from 'react';
 import styles from './controls.module.css';
+import { Link } from './link';
 
 type Look = 'primary' | 'warn' | 'quiet' | 'icon' | 'large';
 

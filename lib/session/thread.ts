@@ -1,4 +1,5 @@
-import { CATEGORIES, categoryOf, isModelOutput, type Block, type BlockId, type Category } from './blocks';
+import type { Block, BlockId } from './blocks';
+import { CATEGORIES, categoryOf, isModelOutput, type Category } from './categories';
 import type { Edit, EventOf, Usage } from './events';
 
 /** A block and its lifetime. It is in the window at steps `from` to `until - 1`, which may be none. */

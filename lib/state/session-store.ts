@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { LearnerMove, Turn } from '../agent/models/learner';
-import { MAIN_THREAD, type SessionEvent } from '../session/events';
+import { MAIN_THREAD } from '../session/defaults';
+import type { SessionEvent } from '../session/events';
 import { Session } from '../session/session';
 import { messageOf } from '../text/errors';
 import { callEngine } from '../workers/engine-client';

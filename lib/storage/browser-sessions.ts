@@ -1,8 +1,8 @@
 // A saved log is JSON Lines, cut into pages: few records to load, and little to rewrite on an append.
 import type { SessionEvent } from '../session/events';
-import { payloadsOf, type SessionSummary } from '../session/session-store';
+import { payloadsOf, type SavedSession, type SessionSummary } from '../session/session-store';
 import { toUtf8 } from '../text/strings';
-import { keysUnder, type Transaction } from './database';
+import { keysUnder, type Database, type Transaction } from './database';
 import { StorageError } from './storage-error';
 
 const PAGE_LENGTH = 1 << 15;
@@ -68,6 +68,11 @@ export async function deleteSession(tx: Transaction, id: string): Promise<void> 
     tx.objectStore('pages').delete(keysUnder(id)),
     tx.objectStore('references').delete(keysUnder(id)),
   ]);
+}
+
+export async function listSessions(database: Database): Promise<SavedSession[]> {
+  const sessions = await database.read(['sessions'], (tx) => tx.objectStore('sessions').getAll());
+  return sessions.map(({ pages, events, ...session }) => session).sort((a, b) => b.savedAt - a.savedAt);
 }
 
 type Reading = Transaction<'readonly'> | Transaction;

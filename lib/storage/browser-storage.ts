@@ -1,7 +1,7 @@
 import type { VectorStore } from '../retrieval/search/embeddings';
 import type { SessionStore } from '../session/session-store';
 import { BrowserPayloads } from './browser-payloads';
-import { appendEvents, countEvents, deleteSession, loadEvents } from './browser-sessions';
+import { appendEvents, countEvents, deleteSession, listSessions, loadEvents } from './browser-sessions';
 import { BrowserVectors } from './browser-vectors';
 import { Database } from './database';
 import { availableLocks, ownerLock, pinLock, withLock, type Release } from './locks';
@@ -53,10 +53,7 @@ export function browserStorage(): BrowserStorage {
 
     load: (id) => database.read(['sessions', 'pages'], (tx) => loadEvents(tx, id)),
 
-    async list() {
-      const sessions = await database.read(['sessions'], (tx) => tx.objectStore('sessions').getAll());
-      return sessions.map(({ pages, events, ...session }) => session).sort((a, b) => b.savedAt - a.savedAt);
-    },
+    list: () => listSessions(database),
 
     async remove(id) {
       await database.write(['sessions', 'pages', 'references'], (tx) => deleteSession(tx, id));

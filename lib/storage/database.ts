@@ -1,7 +1,7 @@
 import { openDB, type DBSchema, type IDBPDatabase, type IDBPTransaction, type StoreNames } from 'idb';
 import type { PayloadRecord } from '../payload/store';
 import type { VectorKey } from '../retrieval/search/embeddings';
-import { FORMAT_VERSION } from '../session/events';
+import { FORMAT_VERSION } from '../session/defaults';
 import type { SavedSession } from '../session/session-store';
 import { messageOf } from '../text/errors';
 import { NoDatabaseError, StorageError } from './storage-error';

@@ -34,6 +34,11 @@ function connect(): Connection {
   return made;
 }
 
+export const isEngineStarted = (): boolean => connection !== undefined;
+
+/** For when the user is about to need it. */
+export const startEngine = (): void => void (connection ??= connect());
+
 /** Calls the engine in its worker, which starts on first use. Functions among the arguments become callbacks. */
 export function callEngine<Name extends keyof Engine>(
   name: Name,

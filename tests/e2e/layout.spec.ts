@@ -1,3 +1,5 @@
+import { wakeEngine } from '../support/browser-actions';
+import { START_PAGE_BYTES, weighStartPage } from '../support/script-weight';
 import { test } from './finished-incident';
 import { clickMark, expect, inspector, marks, region, tab } from './support';
 
@@ -13,6 +15,17 @@ for (const width of [1440, 1024, 390]) {
     }
   });
 }
+
+test('the start page stays light with a session listed, and starts the engine only when reached for', async ({
+  page,
+}) => {
+  const { bytes, files } = await weighStartPage(page);
+  await expect(region(page, 'Saved sessions').getByRole('listitem')).toHaveCount(1);
+  expect(files).toBeGreaterThan(3);
+  expect(bytes).toBeLessThan(START_PAGE_BYTES);
+  expect(page.workers()).toEqual([]);
+  await wakeEngine(page);
+});
 
 test('a narrow screen shows the panes as tabs, and a mark brings up the inspector', async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 1400 });

@@ -1,5 +1,6 @@
 import { createHash } from 'node:crypto';
 import type { Page } from '@playwright/test';
+import { wakeEngine } from '../support/browser-actions';
 import { button, clickMark, download, expect, inspector, marks, region, tab } from './support';
 
 /** Text that the browser cannot compress, so that it takes the space that it should. */
@@ -51,7 +52,7 @@ export async function strayChunks(page: Page) {
 
 /** Starts the incident, and holds its worker still once a few chunks of the big log are stored. */
 export async function stallInOffload(page: Page) {
-  const [worker] = page.workers();
+  const worker = await wakeEngine(page);
   await worker.evaluate(() => {
     const { put } = IDBObjectStore.prototype;
     const { addEventListener } = IDBTransaction.prototype;

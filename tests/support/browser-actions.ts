@@ -18,3 +18,10 @@ export async function openStart(page: Page, origin = '') {
   const saved = page.getByRole('region', { name: 'Saved sessions' });
   await saved.getByRole('list').or(saved.getByText('None yet')).waitFor();
 }
+
+/** The start page has no engine until the user reaches for something. */
+export async function wakeEngine(page: Page) {
+  const started = page.workers()[0] ?? page.waitForEvent('worker');
+  await page.getByRole('link', { name: 'Run the incident' }).hover();
+  return started;
+}

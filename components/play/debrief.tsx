@@ -6,6 +6,7 @@ import { policyToLink, shortestChoice } from '@/lib/state/policy-library';
 import { formatInteger } from '@/lib/text/format';
 import { ButtonLink } from '../ui/controls';
 import { Notice } from '../ui/feedback';
+import { StorageNotice } from '../workbench/storage-notice';
 import { STOP_WORDS } from '../workbench/wording';
 import { Checks } from './checks';
 import { HiddenList } from './hidden-list';
@@ -24,6 +25,7 @@ export function Debrief({ open }: { open: OpenSession }): ReactNode {
     policy && { ...origin, policy: policyToLink(shortestChoice(policy)) };
   return (
     <main className={styles.debrief}>
+      <StorageNotice open={open} />
       <section className={styles.card} aria-label="Result">
         <div className={styles.heading}>
           <div>

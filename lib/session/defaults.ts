@@ -1,6 +1,6 @@
 // Apart from the schemas, so that the start page can have these without loading zod.
 
-/** The version of everything stored: events, payload records, session files. See docs/session-format.md. */
+/** The version of everything stored: events, payload records, session files. See docs/architecture.md. */
 export const FORMAT_VERSION = 1;
 export const MAIN_THREAD = 'main';
 export const DEFAULT_BUDGET = 32_000;

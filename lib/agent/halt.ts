@@ -1,4 +1,4 @@
-import type { Stop } from './loop';
+import type { Stop } from './stop';
 
 /** Thrown by a tool to end the whole run. Its call gets no result, so a resumed run makes it again. */
 export class Halt extends Error {

@@ -2,7 +2,7 @@ import type { Memory } from '../../memory/memory';
 import type { WindowManager } from '../../policy/window-manager';
 import type { ToolDefinition } from '../../session/blocks';
 import type { LogWriter } from '../../session/log-writer';
-import type { Stop } from '../loop';
+import type { Stop } from '../stop';
 import type { LoopOptions } from '../loop-options';
 import type { Task } from '../task';
 import type { Tool } from '../tool';

@@ -13,7 +13,7 @@ import { oneLine } from '../../text/strings';
 import { fitHead } from '../../tokens/fit';
 import type { AbilityContext } from '../abilities/ability';
 import { Halt } from '../halt';
-import type { Stop } from '../loop';
+import type { Stop } from '../stop';
 import { defineTool, type Tool } from '../tool';
 
 const MOST_ASKS = 16;

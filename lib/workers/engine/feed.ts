@@ -2,7 +2,7 @@ import type { SessionEvent } from '../../session/events';
 import { Session } from '../../session/session';
 import type { SessionUpdate, UpdateListener } from '../protocol';
 import { rememberSession, storage } from './host';
-import { summaryOf } from './saved-sessions';
+import { sendLog, summaryOf } from './saved-sessions';
 
 const BATCH_MS = 40;
 
@@ -15,14 +15,17 @@ export class Feed {
   private readonly warnings = new Set<string>();
   private flushed = Promise.resolve();
   private timer?: ReturnType<typeof setTimeout>;
+  private session?: Session;
 
-  /** `session` is the log so far, if the run goes on from one. */
   constructor(
     private readonly id: string,
     private readonly onUpdate: UpdateListener,
-    private session?: Session,
-  ) {
-    if (session) rememberSession(id, session);
+  ) {}
+
+  /** Shows the log so far, which is already saved, if the run goes on from one. */
+  async startFrom(events: SessionEvent[]): Promise<void> {
+    await sendLog(events, this.onUpdate);
+    rememberSession(this.id, (this.session = Session.from(events)));
   }
 
   add(event: SessionEvent): void {

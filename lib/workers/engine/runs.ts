@@ -1,39 +1,22 @@
-import { storeAttachments } from '../../agent/attachment-task';
-import { forkWithMessage } from '../../agent/fork-message';
-import { forkWithWindow } from '../../agent/fork-window';
 import type { LoopOptions } from '../../agent/loop-options';
 import { connectMcp } from '../../agent/mcp/connect-mcp';
 import type { Approve } from '../../agent/mcp/mcp-tool';
-import type { Model } from '../../agent/model';
 import { builtInModel } from '../../agent/models/built-in/built-in-model';
 import { connectModel } from '../../agent/models/connect-model';
-import { learnerModel } from '../../agent/models/learner';
-import { runAttachments } from '../../agent/run-attachments';
-import type { Contents } from '../../content/contents';
-import { resolvePolicy } from '../../policy/resolve-policy';
-import { restartSession } from '../../scenarios/restart-session';
-import { resumeSession } from '../../scenarios/resume-session';
-import { runScenario } from '../../scenarios/run-scenario';
-import type { Attachment, SessionEvent } from '../../session/events';
-import { forkLog, type ForkChanges } from '../../session/fork';
-import { Session } from '../../session/session';
 import { browserMemory, emptyIfUnreadable } from '../../storage/browser-memory';
 import { InputError } from '../../text/errors';
-import type { DroppedFile, ForkSource, Pace, RunSpec, UpdateListener } from '../protocol';
-import { fileBytes } from './blobs';
+import type { Pace, RunSpec, UpdateListener } from '../protocol';
 import { Feed } from './feed';
 import { Gate } from './gate';
-import { contentsOf, savedSession, sessionById, storage, writeSession } from './host';
+import { contentsOf, storage, writeSession } from './host';
 import { embeddingsFor, sandbox } from './retrieval';
-import { sendLog, summaryOf } from './saved-sessions';
-import { nextMove } from './turns';
+import { earlierLog, runLoop } from './run-spec';
+import { learnerOptions } from './turns';
 
 /** The built-in agent takes no time to think, and a run should be seen to grow. */
 const BUILT_IN_PACE_MS = 70;
 
 const NO_MEMORY = 'Your memory notes could not be read, so this run goes without them. Settings says why.';
-
-type Options = Omit<LoopOptions, 'policy'>;
 
 const memory = browserMemory();
 const runs = new Map<string, { gate: Gate; done: Promise<void> }>();
@@ -75,19 +58,15 @@ function runLocked(
 ): Promise<void> {
   return writeSession(id, async (signal) => {
     const { agent } = spec;
-    let thread: string;
-    const model = await modelFor(spec, (turn) => {
-      feed.tell({ type: 'turn', turn: { ...turn, thread } });
-      return nextMove(id);
-    });
-    let feed: Feed;
+    const feed = new Feed(id, onUpdate);
+    const { model, onRequest } = await modelOptions(id, spec, feed);
     const mcp = await connectMcp(agent?.servers ?? [], { approve: (call) => approve(call), signal });
     try {
       const earlier = await earlierLog(id, spec, model.id);
-      if (earlier) await sendLog(earlier, onUpdate);
-      feed = new Feed(id, onUpdate, earlier && Session.from(earlier));
+      if (earlier) await feed.startFrom(earlier);
       await runLoop(spec, earlier, {
         model,
+        onRequest,
         tools: mcp.tools,
         caps: agent?.caps,
         prices: agent?.prices,
@@ -96,7 +75,6 @@ function runLocked(
         sandbox,
         embeddings: await embeddingsFor(agent?.embeddings),
         signal,
-        onRequest: (asking) => (thread = asking),
         ...hooks(feed, gate, model === builtInModel ? BUILT_IN_PACE_MS : 0),
       });
       await feed.flush();
@@ -106,15 +84,16 @@ function runLocked(
   });
 }
 
-async function modelFor(
+async function modelOptions(
+  id: string,
   { agent, isLearner }: RunSpec,
-  ask: Parameters<typeof learnerModel>[0],
-): Promise<Model> {
-  if (isLearner) return learnerModel(ask);
-  return agent ? connectModel(agent.connection) : builtInModel;
+  feed: Feed,
+): Promise<Pick<LoopOptions, 'model' | 'onRequest'>> {
+  if (isLearner) return learnerOptions(id, feed);
+  return { model: agent ? await connectModel(agent.connection) : builtInModel };
 }
 
-function hooks(feed: Feed, gate: Gate, paceMs: number): Partial<Options> {
+function hooks(feed: Feed, gate: Gate, paceMs: number): Partial<LoopOptions> {
   return {
     onEvent: (event) => feed.add(event),
     onText: (delta, _kind, thread) => feed.stream(delta, thread),
@@ -129,51 +108,4 @@ function hooks(feed: Feed, gate: Gate, paceMs: number): Partial<Options> {
       await gate.pass((isPaused) => feed.tell({ type: 'paused', isPaused }));
     },
   };
-}
-
-/** The log that a run goes on from, already saved under its id. */
-async function earlierLog(id: string, spec: RunSpec, model: string): Promise<SessionEvent[] | undefined> {
-  if (spec.type === 'resume') return (await savedSession(id)).events;
-  if (spec.type !== 'fork') return undefined;
-  const changes = { policy: resolvePolicy(spec.policy), budget: spec.budget, model };
-  const events = await forked(spec.from, changes, await contentsOf(id));
-  await (await storage()).replace(id, events, summaryOf(Session.from(events)));
-  return events;
-}
-
-async function forked(from: ForkSource, changes: ForkChanges, contents: Contents): Promise<SessionEvent[]> {
-  const parent = await sessionById(from.session);
-  if ('block' in from) return forkWithMessage(parent, from, from.text, contents, changes);
-  const { windowText, ...point } = from;
-  return windowText === undefined
-    ? forkLog(parent, point, changes)
-    : forkWithWindow(parent, point, windowText, contents, changes.model);
-}
-
-async function runLoop(
-  spec: RunSpec,
-  earlier: SessionEvent[] | undefined,
-  options: Options,
-): Promise<Session> {
-  if (spec.type === 'resume' || spec.type === 'fork') {
-    const sent = spec.type === 'resume' ? spec.message : undefined;
-    const message = sent && { text: sent.text, attachments: await attach(sent.files, options) };
-    return resumeSession({ ...options, session: Session.from(earlier!), message });
-  }
-  const settings = { ...options, policy: resolvePolicy(spec.policy), budget: spec.budget };
-  if (spec.type === 'scenario') return runScenario({ ...settings, scenario: spec.scenario, seed: spec.seed });
-  if (spec.type === 'restart') {
-    return restartSession({ ...settings, parent: await sessionById(spec.session), parentId: spec.session });
-  }
-  const attachments = spec.type === 'attachments' ? spec.attachments : await attach(spec.files, options);
-  return runAttachments({ ...settings, question: spec.question, attachments });
-}
-
-function attach(files: DroppedFile[], options: Options): Promise<Attachment[]> {
-  const sources = files.map((file) => ({
-    name: file.name,
-    bytes: fileBytes(file),
-    expectedBytes: file.blob.size,
-  }));
-  return storeAttachments(sources, options.contents, options);
 }

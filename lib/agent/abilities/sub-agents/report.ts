@@ -5,7 +5,7 @@ import { historyText } from '../../../session/history-text';
 import type { Thread } from '../../../session/thread';
 import { formatCompact, plural } from '../../../text/format';
 import { fitHead } from '../../../tokens/fit';
-import type { Stop } from '../../loop';
+import type { Stop } from '../../stop';
 import type { AbilityContext } from '../ability';
 import { transcriptBlocks } from './transcript';
 

@@ -7,7 +7,7 @@ import { plural } from '../../../text/format';
 import { oneLine } from '../../../text/strings';
 import { Halt } from '../../halt';
 import { DELEGATE } from '../../harness-tools';
-import type { Stop } from '../../loop';
+import type { Stop } from '../../stop';
 import { ancestorsOf, subAgentId } from '../../sub-agent-threads';
 import { defineTool } from '../../tool';
 import type { AbilityContext, AbilityMaker } from '../ability';

@@ -1,0 +1,60 @@
+import type { WindowManager } from '../policy/window-manager';
+import { buildRequest } from '../session/build-request';
+import type { LogWriter } from '../session/log-writer';
+import type { Thread } from '../session/thread';
+import { formatInteger } from '../text/format';
+import { overflowAdvice } from './context-tools/overflow-advice';
+import { planForcedCompaction } from './forced-compaction';
+import type { LoopOptions } from './loop-options';
+import type { ModelResponse, TextListener } from './model';
+import { isFault } from './model-fault';
+import { withRetries } from './retry';
+import type { Stop } from './stop';
+
+/** The model's response to the window. One that is too large is logged as a refused step, and stops the thread. */
+export async function askModel(
+  log: LogWriter,
+  window: WindowManager,
+  options: LoopOptions,
+): Promise<{ response: ModelResponse } | { stop: Stop }> {
+  const { thread, session } = log;
+  const budget = session.budget.tokens;
+  if (thread.tokens > budget)
+    return { stop: refuse(log, options, `the budget is ${formatInteger(budget)}.`) };
+
+  async function compactAndRetry(error: unknown): Promise<ModelResponse> {
+    if (!isFault(error, 'context')) throw error;
+    const plan = planForcedCompaction(thread, options.policy);
+    const cause = plan ? `${error.message} Compacting the history.` : error.message;
+    options.onRetry?.({ attempt: 1, waitMs: 0, cause });
+    if (plan) await window.execute(plan);
+    return respond(thread, options);
+  }
+
+  try {
+    return { response: await respond(thread, options).catch(compactAndRetry) };
+  } catch (error) {
+    if (!isFault(error, 'context')) throw error;
+    const why = `the model refused it, so the budget is too large. ${error.message}`;
+    return { stop: refuse(log, options, why) };
+  }
+}
+
+async function respond(thread: Thread, options: LoopOptions): Promise<ModelResponse> {
+  const { model, contents, signal, onText } = options;
+  const request = await buildRequest(thread.window, contents);
+  options.onRequest?.(thread.id);
+  const listener: TextListener | undefined = onText && ((...text) => onText(...text, thread.id));
+  return withRetries(() => model.respond(request, signal, listener), options);
+}
+
+function refuse(log: LogWriter, { policy }: LoopOptions, why: string): Stop {
+  const { thread, session } = log;
+  log.write({ type: 'step', refused: true });
+  const largest = thread.window.reduce((a, b) => (b.block.tokens > a.block.tokens ? b : a));
+  const detail =
+    `Step ${thread.steps.length} needs ${formatInteger(thread.tokens)} tokens, and ${why} ` +
+    `The largest block is "${largest.block.label}", at ${formatInteger(largest.block.tokens)} tokens.` +
+    overflowAdvice(thread, largest, session.budget.tokens, policy);
+  return { reason: 'overflow', detail };
+}

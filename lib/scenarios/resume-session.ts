@@ -2,12 +2,10 @@ import { attachmentsOf, attachmentTask, fileTools, withUnusedNames } from '../ag
 import { systemClock, virtualClock } from '../agent/clock';
 import { continueSession, type ContinueOptions } from '../agent/run-session';
 import type { Task } from '../agent/task';
-import { awaitsResponse, liveThread } from '../agent/unfinished';
 import type { Contents } from '../content/contents';
 import { parsePolicy } from '../policy/policy';
 import { DEFAULT_POLICY } from '../policy/preset-data';
 import { presetById } from '../policy/presets';
-import { awaitsFirstMessage } from '../session/lineage';
 import type { Session } from '../session/session';
 import { InputError } from '../text/errors';
 import { finishEarlierSession, isAtEarlierSession } from './earlier-session';
@@ -48,15 +46,6 @@ export async function resumeSession(options: ResumeOptions): Promise<Session> {
     clock: origin.type === 'scenario' ? virtualClock(session.events.at(-1)?.time ?? 0) : systemClock,
     ...later,
   });
-}
-
-/** Whether resuming with no message would call the model. */
-export function hasWorkLeft(session: Session): boolean {
-  const { type } = session.start.origin;
-  if (type === 'replay' || awaitsFirstMessage(session)) return false;
-  return (
-    isAtEarlierSession(session) || awaitsResponse(liveThread(session)) || (type !== 'import' && !session.stop)
-  );
 }
 
 /** Without the tool for attached files, of which there may be more by now. */

@@ -1,5 +1,3 @@
-import type { Contents } from '../content/contents';
-import type { Session } from './session';
 import { isEdit, type PlacedBlock, type Thread } from './thread';
 
 /** What the model said in responses that called no tool. */
@@ -10,6 +8,3 @@ export function answerBlocks(thread: Thread): PlacedBlock[] {
   );
   return actions.filter(({ block, from }) => block.kind === 'assistant' && !stepsWithCalls.has(from));
 }
-
-export const answersOf = (session: Session, contents: Contents): Promise<string[]> =>
-  Promise.all(answerBlocks(session.main).map(({ block }) => contents.text(block.content)));

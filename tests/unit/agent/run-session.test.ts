@@ -1,8 +1,8 @@
 import { describe, expect, it, vi } from 'vitest';
 import { attachmentTask, storeAttachments } from '@/lib/agent/attachment-task';
 import { presetById } from '@/lib/policy/presets';
-import { answersOf } from '@/lib/session/answers';
 import { totalsOf } from '@/lib/session/totals';
+import { answersOf } from '../../support/session-state';
 import { newContents } from '../content/contents';
 import { call, fetchLog, fetchLogs, lastText, logText, runScript, say, together, tool } from './harness';
 

@@ -4,9 +4,9 @@ import { runAttachments } from '@/lib/agent/run-attachments';
 import { Contents } from '@/lib/content/contents';
 import { MemoryPayloadStore } from '@/lib/payload/memory-store';
 import { presetById } from '@/lib/policy/presets';
-import { answersOf } from '@/lib/session/answers';
 import { toUtf8 } from '@/lib/text/strings';
 import { loadCounter } from '@/lib/tokens/counter';
+import { answersOf } from '../../support/session-state';
 
 /** Runs the built-in agent on files, given by name. */
 export async function ask(

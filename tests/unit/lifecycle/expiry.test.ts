@@ -2,12 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { builtInModel } from '@/lib/agent/models/built-in/built-in-model';
 import { traceText } from '@/lib/analysis/trace';
 import { presetById } from '@/lib/policy/presets';
-import { hasWorkLeft, resumeSession } from '@/lib/scenarios/resume-session';
-import { answersOf } from '@/lib/session/answers';
+import { resumeSession } from '@/lib/scenarios/resume-session';
 import { eventSchema } from '@/lib/session/events';
 import { expiryByHand } from '@/lib/session/expiry';
 import { forkLog } from '@/lib/session/fork';
 import { Session } from '@/lib/session/session';
+import { answersOf, hasWorkLeft } from '../../support/session-state';
 import {
   allText,
   call,

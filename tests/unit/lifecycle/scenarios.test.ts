@@ -5,9 +5,9 @@ import { drawTestRun } from '@/lib/scenarios/failing-build/test-output';
 import { resumeSession } from '@/lib/scenarios/resume-session';
 import { scenarioById } from '@/lib/scenarios/scenarios';
 import { balanceOf, drawRounds, isCovered } from '@/lib/scenarios/stale-balance/ledger';
-import { answersOf } from '@/lib/session/answers';
 import { forkLog } from '@/lib/session/fork';
 import { Session } from '@/lib/session/session';
+import { answersOf } from '../../support/session-state';
 import { callsOf, findingOf, run } from './run';
 
 const SEEDS = [1, 2];

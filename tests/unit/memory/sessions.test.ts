@@ -5,14 +5,14 @@ import { transientMemory } from '@/lib/memory/memory';
 import { parsePolicy } from '@/lib/policy/policy';
 import { presetById } from '@/lib/policy/presets';
 import { restartSession } from '@/lib/scenarios/restart-session';
-import { hasWorkLeft, resumeSession, tasksOf } from '@/lib/scenarios/resume-session';
+import { resumeSession, tasksOf } from '@/lib/scenarios/resume-session';
 import { runScenario } from '@/lib/scenarios/run-scenario';
-import { answersOf } from '@/lib/session/answers';
 import { eventSchema } from '@/lib/session/events';
 import { expiryByHand } from '@/lib/session/expiry';
 import { forkLog } from '@/lib/session/fork';
 import { Session } from '@/lib/session/session';
 import { totalsOf } from '@/lib/session/totals';
+import { answersOf, hasWorkLeft } from '../../support/session-state';
 import { allText, call, fetchLog, handlesIn, lastText, policyOf, runScript, say } from '../agent/harness';
 import { newContents } from '../content/contents';
 

@@ -4,9 +4,9 @@ import { connectModel } from '@/lib/agent/models/connect-model';
 import { runAttachments } from '@/lib/agent/run-attachments';
 import { presetById } from '@/lib/policy/presets';
 import { resumeSession } from '@/lib/scenarios/resume-session';
-import { answersOf } from '@/lib/session/answers';
 import { eventSchema } from '@/lib/session/events';
 import { Session } from '@/lib/session/session';
+import { answersOf } from '../../support/session-state';
 import { startModelServer } from '../../support/model-servers/model-server';
 import { newContents } from '../content/contents';
 

@@ -10,10 +10,10 @@ import { createLogTriage } from '@/lib/scenarios/log-triage/log-triage';
 import { createNeedleRetention } from '@/lib/scenarios/needle-retention/needle-retention';
 import { scenarioById } from '@/lib/scenarios/scenarios';
 import { createSudokuSketchpad } from '@/lib/scenarios/sudoku-sketchpad/sudoku-sketchpad';
-import { answersOf } from '@/lib/session/answers';
 import { buildRequest } from '@/lib/session/build-request';
 import { splitChecks } from '@/lib/session/checks';
 import { totalsOf } from '@/lib/session/totals';
+import { answersOf } from '../../support/session-state';
 import { counter, newContents } from '../content/contents';
 
 const BUDGET = 8000;

@@ -7,9 +7,9 @@ import type { Policy } from '@/lib/policy/policy';
 import { presetById } from '@/lib/policy/presets';
 import { createIncident, incident } from '@/lib/scenarios/incident/incident';
 import type { IncidentOptions } from '@/lib/scenarios/incident/plot';
-import { answersOf } from '@/lib/session/answers';
 import { totalsOf } from '@/lib/session/totals';
 import { loadCounter } from '@/lib/tokens/counter';
+import { answersOf } from '../../support/session-state';
 
 export const seeds = (count: number) => Array.from({ length: count }, (_, index) => index + 1);
 

@@ -5,7 +5,7 @@ export default defineConfig({
   resolve: { alias: { '@': fileURLToPath(new URL('.', import.meta.url)) } },
   test: {
     include: ['tests/unit/**/*.test.ts'],
-    setupFiles: ['tests/support/seed-properties.ts'],
+    setupFiles: ['tests/support/seed-properties.ts', 'tests/support/run-clean-ups.ts'],
     // A worker loads the engine and the token tables once, not once for each file. So nothing may be left behind.
     isolate: false,
     restoreMocks: true,

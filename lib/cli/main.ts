@@ -1,10 +1,8 @@
 #!/usr/bin/env node
-import { CommanderError } from 'commander';
 import { fileURLToPath } from 'node:url';
-import { messageOf } from '../text/errors';
 import { EXIT } from './exit-status';
 import { causeOf, codeOf } from './system-errors';
-import { createProgram } from './program';
+import { runProgram } from './run-program';
 import { note } from './terminal';
 
 // A reader that stops early, as `head` does, has all that it wanted.
@@ -15,14 +13,4 @@ process.stdout.on('error', (error) => {
 });
 process.stderr.on('error', () => undefined);
 
-// The status is set, and the process left to end by itself, so that all output is flushed first.
-try {
-  await createProgram(fileURLToPath(new URL('../out', import.meta.url))).parseAsync();
-} catch (error) {
-  if (error instanceof CommanderError) {
-    process.exitCode = error.exitCode === 0 ? EXIT.done : EXIT.usage;
-  } else {
-    note(`spillway: ${messageOf(error)}`);
-    process.exitCode = EXIT.failed;
-  }
-}
+await runProgram(fileURLToPath(new URL('../out', import.meta.url)), process.argv.slice(2));

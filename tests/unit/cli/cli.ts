@@ -1,35 +1,44 @@
 import { spawn } from 'node:child_process';
+import { randomUUID } from 'node:crypto';
 import { once } from 'node:events';
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { text } from 'node:stream/consumers';
-import { afterAll, expect, vi } from 'vitest';
+import { expect } from 'vitest';
 import { buildCli } from '@/scripts/support/build-cli.js';
 import { ROOT } from '@/scripts/support/commands.js';
+import { cleanUps } from '../../support/clean-ups';
+import { needsNoProcess, runInProcess } from './in-process';
 
 // Under node_modules, so that the bundle finds its packages. It is laid out as the project is.
-const cache = join(ROOT, 'node_modules', '.cache');
-mkdirSync(cache, { recursive: true });
-const folder = mkdtempSync(join(cache, 'spillway-cli-'));
+const folder = join(ROOT, 'node_modules', '.cache', `spillway-cli-${randomUUID()}`);
 const children = [];
-afterAll(async () => {
-  await Promise.all(children.map(({ child, ended }) => (child.kill(), ended)));
-  rmSync(folder, { recursive: true, force: true });
-  // Files share their modules, and the next one to import this needs a folder of its own.
-  vi.resetModules();
-});
+
+await buildCli(folder);
+const bundle = readdirSync(folder).map((name) => [name, readFileSync(join(folder, name))] as const);
+rmSync(folder, { recursive: true });
+
+/** Each test file starts with a folder that holds nothing but the bundle. */
+function ensureFolder() {
+  if (existsSync(folder)) return folder;
+  mkdirSync(folder);
+  write('package.json', '{"type":"module"}');
+  for (const [name, bytes] of bundle) write(join('dist', name), bytes);
+  cleanUps.push(async () => {
+    await Promise.all(children.splice(0).map(({ child, ended }) => (child.kill(), ended)));
+    rmSync(folder, { recursive: true, force: true });
+  });
+  return folder;
+}
 
 /** Commands run in this folder, so they take the same relative names. */
-export const pathOf = (name: string) => join(folder, name);
+export const pathOf = (name: string) => join(ensureFolder(), name);
 
 export function write(name: string, content: string | Uint8Array) {
   mkdirSync(dirname(pathOf(name)), { recursive: true });
   writeFileSync(pathOf(name), content);
   return name;
 }
-
-write('package.json', '{"type":"module"}');
-await buildCli(pathOf('dist'));
 
 /** Starts the real bundle as a child process. */
 export function start(args: string[], env = {}) {
@@ -48,6 +57,7 @@ export async function finish({ child, ended }) {
 }
 
 export function spillway(args: string[], input?: string | Uint8Array) {
+  if (needsNoProcess(args)) return runInProcess(ensureFolder(), args);
   const started = start(args);
   started.child.stdin.end(input);
   return finish(started);

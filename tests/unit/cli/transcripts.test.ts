@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 import { describe, expect, it } from 'vitest';
 import { hasSharedData, sharedData } from '../../support/shared-data';
 import { expectValidOpenAi } from '../session/valid-request';
-import { expectFailure, json, spillway, start, write } from './cli';
+import { expectFailure, finish, json, spillway, start, write } from './cli';
 import { chat, chatRuns, claudeCode } from './transcripts';
 
 const CHAT = JSON.stringify(chat('Weather?'));
@@ -66,7 +66,7 @@ describe('window', () => {
   });
 
   it('flushes a request that is far larger than a pipe', async () => {
-    const request = await json(['window', large, '--step', '2']);
+    const request = JSON.parse((await finish(start(['window', large, '--step', '2', '--json']))).stdout);
     expectValidOpenAi(request);
     expect(request.messages[2].content === RESULT).toBe(true);
   });
@@ -95,7 +95,7 @@ describe.skipIf(!hasSharedData)('inspect on the sample transcripts', () => {
     ? JSON.parse(readFileSync(sharedData('transcripts', 'expected.json'), 'utf8'))
     : {};
 
-  it.concurrent.each(Object.keys(expected))('matches every figure of %s', async (name) => {
+  it.each(Object.keys(expected))('matches every figure of %s', async (name) => {
     const figures = Object.entries(expected[name]).filter(([, figure]) => figure !== null);
     expect(await json(['inspect', sharedData('transcripts', name)])).toMatchObject(
       Object.fromEntries(figures),

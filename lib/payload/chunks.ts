@@ -1,4 +1,5 @@
 import { chunkEnd, sniffCharset } from './charset';
+import { readAhead } from './read-ahead';
 import type { ByteSource, Charset } from './store';
 
 export const CHUNK_BYTES = 1 << 20;
@@ -43,8 +44,8 @@ export async function* cutChunks(source: ByteSource): AsyncGenerator<Chunk> {
   }
 }
 
-export async function* blobBytes(blob: Blob): AsyncGenerator<Uint8Array> {
-  for (let at = 0; at < blob.size; at += CHUNK_BYTES) {
-    yield new Uint8Array(await blob.slice(at, at + CHUNK_BYTES).arrayBuffer());
-  }
+export function blobBytes(blob: Blob): AsyncGenerator<Uint8Array> {
+  const read = async (part: number): Promise<Uint8Array> =>
+    new Uint8Array(await blob.slice(part * CHUNK_BYTES, (part + 1) * CHUNK_BYTES).arrayBuffer());
+  return readAhead(Math.ceil(blob.size / CHUNK_BYTES), read);
 }

@@ -1,7 +1,8 @@
-import { crc32, createSHA256, type IHasher } from 'hash-wasm';
+import { crc32 } from 'hash-wasm';
 import { countCodePoints, countNewlines } from '../text/strings';
 import { decodeChunk } from './charset';
 import { cutChunks, type Chunk } from './chunks';
+import { portableHashing } from './hashing';
 import { pause } from './pause';
 import type { ByteSource, Charset, ChunkRecord, PayloadRecord, PayloadStore } from './store';
 
@@ -18,16 +19,13 @@ export interface Ingested {
   characters: number;
 }
 
-/** Making one takes longer than storing a short text does. */
-const spareHashers: IHasher[] = [];
-
 /** Hashes, indexes and stores a stream in one pass. If it fails or is cancelled, nothing is kept. */
 export async function ingest(
   store: PayloadStore,
   source: ByteSource,
   { signal, observe, onProgress }: IngestOptions = {},
 ): Promise<Ingested> {
-  const hash = spareHashers.pop()?.init() ?? (await createSHA256());
+  const hash = store.hashing?.() ?? (await portableHashing());
   const writer = await store.begin();
   const chunks: ChunkRecord[] = [];
   let charset: Charset = 'utf-8';
@@ -41,12 +39,14 @@ export async function ingest(
       await writing;
       writing = writer.append(chunk.bytes);
       writing.catch(() => undefined);
+      // This gets the write under way, and lets a cancel through.
+      if (!chunk.isLast) await pause();
 
       const { text, utf8 } = decodeChunk(chunk.bytes, chunk.charset, chunks.length === 0);
       if (chunk.charset !== 'utf-8') charset = chunk.charset;
       else if (utf8 !== chunk.bytes) charset = 'windows-1252';
       const newlines = countNewlines(text);
-      hash.update(chunk.bytes);
+      await hash.update(chunk.bytes);
       observe?.(utf8, chunk);
       chunks.push({
         bytes: chunk.bytes.length,
@@ -58,11 +58,10 @@ export async function ingest(
       lines += newlines + (chunk.isLast && text !== '' && !text.endsWith('\n') ? 1 : 0);
       characters += text.length === utf8.length ? text.length : countCodePoints(text);
       onProgress?.(bytes);
-      if (!chunk.isLast) await pause();
     }
     await writing;
     signal?.throwIfAborted();
-    const record = { id: hash.digest('hex'), bytes, lines, charset, chunks };
+    const record = { id: await hash.finish(), bytes, lines, charset, chunks };
     await writer.commit(record);
     return { record, characters };
   } catch (error) {
@@ -70,7 +69,5 @@ export async function ingest(
     await writing.catch(() => undefined);
     await writer.abort().catch(() => undefined);
     throw error;
-  } finally {
-    spareHashers.push(hash);
   }
 }

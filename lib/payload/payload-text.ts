@@ -2,6 +2,7 @@ import { crc32 } from 'hash-wasm';
 import { InputError } from '../text/errors';
 import { countNewlines, fromUtf8 } from '../text/strings';
 import { decodeChunk } from './charset';
+import { readAhead } from './read-ahead';
 import type { Charset, PayloadRecord, PayloadStore } from './store';
 
 export interface TextChunk {
@@ -47,7 +48,7 @@ export async function storedChunk(
 
 export async function* storedBytes(store: PayloadStore, id: string): AsyncGenerator<Uint8Array> {
   const record = await payloadRecord(store, id);
-  for (let index = 0; index < record.chunks.length; index++) yield await storedChunk(store, record, index);
+  yield* readAhead(record.chunks.length, (index) => storedChunk(store, record, index));
 }
 
 export async function openPayload(store: PayloadStore, id: string): Promise<PayloadText> {
@@ -84,13 +85,6 @@ export function textInMemory(utf8: Uint8Array): PayloadText {
   };
 }
 
-/** Every chunk in order. The next one loads while the caller works on this one. */
-export async function* textChunks(text: PayloadText, from = 0): AsyncGenerator<[Uint8Array, TextChunk]> {
-  let next: Promise<Uint8Array> | undefined;
-  for (let index = from; index < text.chunks.length; index++) {
-    const bytes = await (next ?? text.read(index));
-    next = index + 1 < text.chunks.length ? text.read(index + 1) : undefined;
-    next?.catch(() => undefined);
-    yield [bytes, text.chunks[index]];
-  }
-}
+/** Every chunk in order. */
+export const textChunks = (text: PayloadText): AsyncGenerator<[Uint8Array, TextChunk]> =>
+  readAhead(text.chunks.length, async (index) => [await text.read(index), text.chunks[index]]);

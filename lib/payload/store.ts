@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { Hashing } from './hashing';
 
 export type Charset = 'utf-8' | 'utf-16le' | 'utf-16be' | 'windows-1252' | 'binary';
 
@@ -32,6 +33,8 @@ export interface PayloadWriter {
 /** Immutable bytes, addressed by their hash and shared between sessions. */
 export interface PayloadStore {
   begin(): Promise<PayloadWriter>;
+  /** A faster way to name a payload, if the host has one. */
+  hashing?(): Hashing;
   record(id: string): Promise<PayloadRecord | undefined>;
   chunk(id: string, index: number): Promise<Uint8Array | undefined>;
 }

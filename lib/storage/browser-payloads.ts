@@ -1,3 +1,4 @@
+import { RecentValues } from '../content/recent-values';
 import type { PayloadRecord, PayloadStore, PayloadWriter } from '../payload/store';
 import { keysUnder, type Database, type Transaction } from './database';
 import { writeLock, type Locks, type Release } from './locks';
@@ -7,6 +8,9 @@ const CLEARED = 'Part of this payload was cleared from storage while it was bein
 
 /** All payloads can be read through it; those committed through it are leased to its owner. */
 export class BrowserPayloads implements PayloadStore {
+  /** Where each payload's chunks are. Without this, reading one would load a record that lists them all. */
+  private readonly writeIds = new RecentValues<string>(256);
+
   constructor(
     private readonly database: Database,
     private readonly locks: Locks,
@@ -17,15 +21,22 @@ export class BrowserPayloads implements PayloadStore {
     return new Write(this.database, this.locks, this.ownerId);
   }
 
-  record(id: string): Promise<PayloadRecord | undefined> {
-    return this.database.read(['payloads'], async (tx) => (await tx.objectStore('payloads').get(id))?.record);
+  async record(id: string): Promise<PayloadRecord | undefined> {
+    const payload = await this.database.read(['payloads'], (tx) => tx.objectStore('payloads').get(id));
+    if (payload) this.writeIds.set(id, payload.write);
+    return payload?.record;
   }
 
-  chunk(id: string, index: number): Promise<Uint8Array | undefined> {
-    return this.database.read(['payloads', 'chunks'], async (tx) => {
-      const payload = await tx.objectStore('payloads').get(id);
-      return payload && tx.objectStore('chunks').get([payload.write, index]);
-    });
+  async chunk(id: string, index: number): Promise<Uint8Array | undefined> {
+    const known = await this.knownChunk(id, index);
+    // A payload that is stored again has a new write.
+    return known ?? ((await this.record(id)) && this.knownChunk(id, index));
+  }
+
+  private async knownChunk(id: string, index: number): Promise<Uint8Array | undefined> {
+    const write = this.writeIds.get(id);
+    if (write === undefined) return undefined;
+    return this.database.read(['chunks'], (tx) => tx.objectStore('chunks').get([write, index]));
   }
 }
 
@@ -59,7 +70,12 @@ class Write implements PayloadWriter {
       this.release = await this.locks.acquire(writeLock(this.id));
       await this.database.write(['writes'], (tx) => tx.objectStore('writes').put(Date.now(), this.id));
     }
-    await this.database.write(['chunks'], (tx) => tx.objectStore('chunks').put(bytes, [this.id, index]));
+    await this.database.write(['chunks'], (tx) => {
+      const putting = tx.objectStore('chunks').put(bytes, [this.id, index]);
+      // Left to itself, it would commit only once this thread is next idle.
+      tx.commit();
+      return putting;
+    });
     this.chunkCount++;
   }
 

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import type { PayloadRecord, PayloadStore, PayloadWriter } from '../payload/store';
 import { messageOf } from '../text/errors';
+import { nodeHashing } from './node-hashing';
 import { StorageError } from './storage-error';
 
 /** A small run never touches the disk. */
@@ -20,6 +21,7 @@ type StoredChunk = Uint8Array | Extent;
  * system reclaims it however the process ends, and no signal handler is needed.
  */
 export class DiskPayloadStore implements PayloadStore {
+  readonly hashing = nodeHashing;
   private readonly payloads = new Map<string, { record: PayloadRecord; chunks: StoredChunk[] }>();
   /** Offsets left by aborted and duplicate writes, by capacity. */
   private readonly vacant = new Map<number, number[]>();

@@ -39,12 +39,12 @@ const MESSAGES: ((draws: Draws) => string)[] = [
 ];
 
 /** A service log with timestamps, addresses and a fresh hexadecimal id on every line. */
-export function generateLog(bytes: number, seed = 1) {
+export function generateLog(bytes: number, seed = 1, linesBefore = 0) {
   const draws = createDraws(seed);
   return fill(
     bytes,
     (index) =>
-      `${timestamp(draws, index)} [${draws.pick(SERVICES)}] ${draws.pickSkewed(MESSAGES)(draws)} trace=${draws.hex(16)}\n`,
+      `${timestamp(draws, linesBefore + index)} [${draws.pick(SERVICES)}] ${draws.pickSkewed(MESSAGES)(draws)} trace=${draws.hex(16)}\n`,
   ).join('');
 }
 

@@ -1,3 +1,4 @@
+// The readers beside each other, in memory. The targets are in scale.bench.ts, which reads from IndexedDB.
 import { Contents } from '@/lib/content/contents';
 import { MemoryPayloadStore } from '@/lib/payload/memory-store';
 import { textChunks } from '@/lib/payload/payload-text';
@@ -7,7 +8,7 @@ import { runReader } from '@/lib/retrieval/readers';
 import type { Handle } from '@/lib/session/blocks';
 import { fromUtf8, toUtf8 } from '@/lib/text/strings';
 import { loadCounter } from '@/lib/tokens/counter';
-import { checkTarget, printTable, timeInTurn } from './report';
+import { printTable, timeInTurn } from './report';
 
 const LINES_PER_BLOCK = 32_000;
 const counter = await loadCounter('o200k_base');
@@ -36,7 +37,7 @@ async function logOf(blocks: number) {
     const reply = await runReader(tool, { handle: handle.name, ...args }, context);
     if (reply.failed) throw new Error(reply.text);
   };
-  return { open, call, lines: handle.lines };
+  return { open, call };
 }
 
 const log = await logOf(10);
@@ -76,16 +77,3 @@ printTable('Retrieval from a 40 MB log', [
     (ms / base).toFixed(1),
   ]),
 ]);
-checkTarget('grep for a rare literal, against reading and decoding', scans['grep, rare literal'] / base, {
-  atMost: 1.5,
-});
-
-const middleOf = ({ call, lines }: typeof log) =>
-  call('read_handle', { startLine: lines - 12_000, endLine: lines - 11_950 });
-const reads = await timeInTurn({ small: middleOf(await logOf(1)), large: middleOf(await logOf(100)) }, 101);
-printTable('Reading 51 lines', [
-  ['Payload', 'ms'],
-  ['4 MB', reads.small.toFixed(2)],
-  ['400 MB', reads.large.toFixed(2)],
-]);
-checkTarget('reading lines at 400 MB, against 4 MB', reads.large / reads.small, { atMost: 1.5 });

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
 
-const CLI = join(import.meta.dirname, '../../dist/spillway.js');
+export const CLI = join(import.meta.dirname, '../../dist/spillway.js');
 
 /** The standard output of a command of the built CLI. */
 export async function cli(...args: string[]) {

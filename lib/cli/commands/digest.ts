@@ -5,6 +5,7 @@ import { ingest } from '../../payload/ingest';
 import type { PayloadStore } from '../../payload/store';
 import { READER_NAMES } from '../../retrieval/reader-names';
 import { handleName } from '../../session/handle-names';
+import { nodeHashing } from '../../storage/node-hashing';
 import { plural } from '../../text/format';
 import { loadCounter } from '../../tokens/counter';
 import { openInput } from '../input';
@@ -19,6 +20,7 @@ const nothing = async (): Promise<undefined> => undefined;
 /** Nothing is read back, so the file takes neither memory nor disk. */
 const NO_STORE: PayloadStore = {
   begin: async () => ({ append: nothing, commit: nothing, abort: nothing }),
+  hashing: nodeHashing,
   record: nothing,
   chunk: nothing,
 };

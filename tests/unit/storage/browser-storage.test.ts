@@ -100,6 +100,15 @@ describe('payloads', () => {
     expect(await storedValues('chunks')).toHaveLength(3);
   });
 
+  it('can still be read by one who had opened them, once another has stored them again', async () => {
+    const reader = storage.payloads('a');
+    const { payload } = (await put(reader, longLog())).content;
+    const before = await reader.chunk(payload, 2);
+    await put(storage.payloads('b'), longLog());
+    expect(before.length).toBeGreaterThan(0);
+    expect(Buffer.compare(await reader.chunk(payload, 2), before)).toBe(0);
+  });
+
   it('do not take the rest of a buffer with them', async () => {
     const writer = await storage.payloads('a').begin();
     await writer.append(new Uint8Array(1000).subarray(0, 10));

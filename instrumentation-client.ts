@@ -1,2 +1,3 @@
 // Next runs this before any other code of ours in a page.
 import './lib/text/no-eval';
+import './lib/workers/inherit-policy';

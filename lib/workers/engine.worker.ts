@@ -1,4 +1,5 @@
 import '../text/no-eval';
+import './inherit-policy';
 import { expose } from 'comlink';
 import * as analyses from './engine/analyses';
 import { comparedRun } from './engine/comparing';

@@ -15,7 +15,7 @@ let host: Awaited<ReturnType<typeof startFileHost>>;
 test.beforeAll(async () => void (host = await startFileHost(OUT)));
 test.afterAll(() => host.stop());
 
-test('on a host that sends no policy, a page still blocks an inline script and eval', async ({
+test('on a host that sends no policy, a page still blocks an inline script, and it and its worker eval', async ({
   page,
   guard,
 }) => {
@@ -28,12 +28,10 @@ test('on a host that sends no policy, a page still blocks an inline script and e
   );
   await expect(page).toHaveTitle('Spillway');
   expect(await tryEval(page)).toContain('EvalError');
+  expect(await tryEval(await wakeEngine(page))).toContain('EvalError');
 });
 
-test('spillway serve sends the policy of every page as a header, which holds in a worker', async ({
-  page,
-  request,
-}) => {
+test('spillway serve sends the policy of every page as a header too', async ({ request }) => {
   const header = (await request.get('/')).headers()['content-security-policy'];
   const pages = readdirSync(OUT, { recursive: true, encoding: 'utf8' }).filter((name) =>
     name.endsWith('.html'),
@@ -45,7 +43,4 @@ test('spillway serve sends the policy of every page as a header, which holds in 
     );
     expect(header, name).toContain(policy);
   }
-
-  await openStart(page);
-  expect(await tryEval(await wakeEngine(page))).toContain('EvalError');
 });

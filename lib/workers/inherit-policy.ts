@@ -1,0 +1,33 @@
+// A worker that starts from a file takes its content security policy from that file's headers, and a plain file host
+// sends none. One that starts from a blob inherits its maker's. So import this before any worker is made.
+
+/** A blob's address is no base for a path, so the script is given back its own, and paths are resolved against that. */
+const starter = (script: URL): string => `{
+  const address = new URL(${JSON.stringify(script.href)});
+  const { fetch, importScripts } = self;
+  const resolve = (input) => (typeof input === 'string' ? new URL(input, address) : input);
+  Object.defineProperty(self, 'location', { value: address });
+  self.fetch = (input, options) => fetch(resolve(input), options);
+  self.importScripts = (...paths) => importScripts(...paths.map(resolve));
+  importScripts(address);
+}`;
+
+const starters = new Map<string, string>();
+
+function starterOf(script: URL): string {
+  const address =
+    starters.get(script.href) ??
+    URL.createObjectURL(new Blob([starter(script)], { type: 'text/javascript' }));
+  starters.set(script.href, address);
+  return address;
+}
+
+// The bundler only knows a worker by the words `new Worker(new URL(…))`, so it is the class that has to change.
+if (globalThis.Worker) {
+  globalThis.Worker = class extends Worker {
+    constructor(script: string | URL, options?: WorkerOptions) {
+      // The bundler's workers are all classic scripts. A module could not use `importScripts`.
+      super(options?.type === 'module' ? script : starterOf(new URL(script, location.href)), options);
+    }
+  };
+}

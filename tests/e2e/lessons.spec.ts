@@ -124,7 +124,7 @@ test('loads a teacher’s lesson, and shares it as a link and as a file', async 
 
   part.intro = part.intro.replace('first.limit', 'first.budget');
   part.run.budget = 1500;
-  await drop(page, file('mended.json', JSON.stringify(lesson)));
+  await drop(page, file('mended.json', Buffer.from(`\ufeff${JSON.stringify(lesson)}`, 'utf16le')));
   await expect(panelOf(page)).toContainText('<img src="/none.png"> The limit is 1,500.');
   await button(page, 'Share this lesson').click();
   const url = await page.getByRole('textbox', { name: 'Link' }).inputValue();

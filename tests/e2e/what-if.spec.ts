@@ -189,12 +189,13 @@ test('a policy is saved, exported, imported, and linked for another browser', as
   await expect(policyPane(page)).not.toContainText('Saved in this browser');
   await expect(field(page, 'Name')).toHaveValue('Thrifty');
 
+  /** As PowerShell writes a file. */
   async function importJson(text: string) {
     const [chooser] = await Promise.all([
       page.waitForEvent('filechooser'),
       button(page, 'Import JSON').click(),
     ]);
-    await chooser.setFiles(file(name, text));
+    await chooser.setFiles(file(name, Buffer.from(`\ufeff${text}`, 'utf16le')));
   }
   await importJson('{"id": "a", "name": "A", "rules": 3}');
   await expect(policyPane(page).getByRole('alert')).toContainText('rules');

@@ -9,7 +9,7 @@ import { Button, Field, IconButton, TextArea } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
 import { Modal } from '../ui/modal';
 import { Toolbar } from '../ui/pane';
-import { useRunSettings } from '../workbench/settings-fields';
+import { useSettingsFrom } from '../workbench/settings-fields';
 
 interface ForkProps {
   open: OpenSession;
@@ -38,11 +38,7 @@ export function ForkButton({ open, from }: ForkProps): ReactNode {
 function ForkForm({ open: { id, session }, from }: ForkProps): ReactNode {
   const goToSession = useGoToSession();
   const isImport = session.start.origin.type === 'import';
-  const [fields, settings] = useRunSettings({
-    ...session.start,
-    budget: session.budget.tokens,
-    prefersOwnModel: isImport,
-  });
+  const [fields, settings] = useSettingsFrom(session);
   const message = 'message' in from ? from.message : undefined;
   const typed = useLoaded(useCallback(async () => message && callEngine('typedMessage', message), [message]));
   const [edited, setEdited] = useState<string>();

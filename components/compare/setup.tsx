@@ -5,8 +5,8 @@ import { SCENARIO_CARDS } from '@/lib/scenarios/catalogue';
 import type { SavedSession } from '@/lib/session/session-store';
 import { FEWEST_LANES, laneCount, MOST_LANES, type CompareSource } from '@/lib/state/compare-location';
 import { policyToLink } from '@/lib/state/policy-library';
-import { Button, Field, IconButton, Input } from '../ui/controls';
-import { BudgetField, PolicyField } from '../workbench/settings-fields';
+import { Button, IconButton } from '../ui/controls';
+import { BudgetField, PolicyField, SeedField } from '../workbench/settings-fields';
 import styles from './compare.module.css';
 import { linkedChoice } from './linked-choice';
 import { SessionField, SubjectField } from './subject-field';
@@ -59,7 +59,7 @@ export function Setup({ source, saved, recordedBudget, onChange }: SetupProps): 
         </Button>
       )}
       {source.type === 'scenario' && (
-        <SeedField seed={source.seed} onChange={(seed) => onChange({ ...source, seed })} />
+        <TypedSeed seed={source.seed} onChange={(seed) => onChange({ ...source, seed })} />
       )}
       {!isSaved && ownBudget && (
         <BudgetField
@@ -85,27 +85,20 @@ function LinkedPolicy({ policy, onChange }: { policy: string; onChange(policy: s
 }
 
 /** Each seed is a set of runs, so one takes effect only when it has been typed in full. */
-function SeedField({ seed, onChange }: { seed: number; onChange(seed: number): void }): ReactNode {
+function TypedSeed({ seed, onChange }: { seed: number; onChange(seed: number): void }): ReactNode {
   const [typed, setTyped] = useState<string>();
   function commit({ validity, valueAsNumber }: HTMLInputElement): void {
     if (validity.valid && valueAsNumber !== seed) onChange(valueAsNumber);
     setTyped(undefined);
   }
   return (
-    <Field label="Seed">
-      <Input
-        type="number"
-        required
-        min={0}
-        max={999_999_999}
-        style={{ width: 68 }}
-        value={typed ?? seed}
-        onChange={({ target }) => setTyped(target.value)}
-        onBlur={({ target }) => commit(target)}
-        onKeyDown={({ key, currentTarget }) =>
-          key === 'Enter' && currentTarget.reportValidity() && commit(currentTarget)
-        }
-      />
-    </Field>
+    <SeedField
+      value={typed ?? seed}
+      onChange={({ target }) => setTyped(target.value)}
+      onBlur={({ target }) => commit(target)}
+      onKeyDown={({ key, currentTarget }) =>
+        key === 'Enter' && currentTarget.reportValidity() && commit(currentTarget)
+      }
+    />
   );
 }

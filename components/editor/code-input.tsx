@@ -1,4 +1,5 @@
-import { useCallback, useEffect, useRef, type ReactNode } from 'react';
+import { useCallback, type ReactNode } from 'react';
+import { useNewest } from '../ui/hooks';
 import styles from './editor.module.css';
 import { BASE_OPTIONS, type Language, type Monaco } from './load-monaco';
 import { useEditor } from './use-editor';
@@ -16,8 +17,7 @@ interface CodeInputProps {
 }
 
 export function CodeInput(props: CodeInputProps): ReactNode {
-  const newest = useRef(props);
-  useEffect(() => void (newest.current = props));
+  const newest = useNewest(props);
   const { label, language, isFile } = props;
   const [, element] = useEditor(
     useCallback(
@@ -35,7 +35,7 @@ export function CodeInput(props: CodeInputProps): ReactNode {
         editor.addCommand(monaco.KeyMod.CtrlCmd | monaco.KeyCode.Enter, () => newest.current.onSubmit());
         return editor;
       },
-      [label, language, isFile],
+      [label, language, isFile, newest],
     ),
     isFile ? undefined : styles.input,
   );

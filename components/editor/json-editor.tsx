@@ -1,4 +1,5 @@
-import { useCallback, useEffect, useRef, type ReactNode } from 'react';
+import { useCallback, type ReactNode } from 'react';
+import { useNewest } from '../ui/hooks';
 import { BASE_OPTIONS, type Monaco } from './load-monaco';
 import { useEditor } from './use-editor';
 
@@ -13,8 +14,7 @@ interface JsonEditorProps {
 }
 
 export function JsonEditor(props: JsonEditorProps): ReactNode {
-  const newest = useRef(props);
-  useEffect(() => void (newest.current = props));
+  const newest = useNewest(props);
   const { name, schema } = props;
   const [, element] = useEditor(
     useCallback(
@@ -43,7 +43,7 @@ export function JsonEditor(props: JsonEditorProps): ReactNode {
         model.onDidChangeContent(() => newest.current.onChange(model.getValue()));
         return { dispose: () => [editor, model].forEach((part) => part.dispose()) };
       },
-      [name, schema],
+      [name, schema, newest],
     ),
   );
   return element;

@@ -1,25 +1,13 @@
 import type { ReactNode } from 'react';
 import type { StepFigures } from '@/lib/analysis/step-figures';
+import { describeCounts } from '@/lib/import/file-counts';
 import { formatName } from '@/lib/import/locations';
-import type { FileCounts, ImportedFile, Origin } from '@/lib/session/events';
+import type { ImportedFile, Origin } from '@/lib/session/events';
 import { formatInteger, formatPercent, plural } from '@/lib/text/format';
 import { Notice } from '../ui/feedback';
 import { Facts, Stack, type Fact } from '../ui/pane';
 
 const MOST_LISTED = 200;
-
-const COUNT_NAMES: Record<keyof FileCounts, string> = {
-  modelCalls: 'Model calls',
-  toolCalls: 'Tool calls',
-  toolResults: 'Tool results',
-  compactions: 'Compactions',
-  peakReportedInputTokens: 'Peak reported input',
-  largestToolResultChars: 'Largest result',
-};
-const COUNT_UNITS: Partial<Record<keyof FileCounts, string>> = {
-  peakReportedInputTokens: ' tokens',
-  largestToolResultChars: ' characters',
-};
 
 function listed(lines: string[]): ReactNode {
   const more = lines.length - MOST_LISTED;
@@ -36,13 +24,7 @@ function fileFacts({ format, counts, skipped, unknown }: ImportedFile): (Fact | 
       `${plural(skipped.length, 'line')} skipped`,
       listed(skipped.map(({ line, reason }) => `Line ${line}: ${reason}`)),
     ],
-    ...(Object.keys(COUNT_NAMES) as (keyof FileCounts)[]).map((name): Fact => {
-      const count = counts[name];
-      return [
-        COUNT_NAMES[name],
-        count === null ? 'not recorded' : `${formatInteger(count)}${COUNT_UNITS[name] ?? ''}`,
-      ];
-    }),
+    ...describeCounts(counts),
     unknownTypes.length > 0 && ['Unknown records', listed(unknownTypes)],
   ];
 }

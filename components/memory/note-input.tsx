@@ -1,6 +1,7 @@
-import { useCallback, useEffect, useRef, type ReactNode } from 'react';
+import { useCallback, type ReactNode } from 'react';
 import { BASE_OPTIONS, type Monaco } from '../editor/load-monaco';
 import { useEditor } from '../editor/use-editor';
+import { useNewest } from '../ui/hooks';
 
 interface NoteInputProps {
   label: string;
@@ -10,22 +11,24 @@ interface NoteInputProps {
 }
 
 export function NoteInput(props: NoteInputProps): ReactNode {
-  const newest = useRef(props);
-  useEffect(() => void (newest.current = props));
+  const newest = useNewest(props);
   const [, element] = useEditor(
-    useCallback((monaco: Monaco, host: HTMLElement) => {
-      const editor = monaco.editor.create(host, {
-        ...BASE_OPTIONS,
-        value: newest.current.initialValue,
-        ariaLabel: newest.current.label,
-        wordWrap: 'on',
-        quickSuggestions: false,
-      });
-      editor.onDidChangeModelContent(() =>
-        newest.current.onChange(editor.getValue({ lineEnding: '\n', preserveBOM: false })),
-      );
-      return editor;
-    }, []),
+    useCallback(
+      (monaco: Monaco, host: HTMLElement) => {
+        const editor = monaco.editor.create(host, {
+          ...BASE_OPTIONS,
+          value: newest.current.initialValue,
+          ariaLabel: newest.current.label,
+          wordWrap: 'on',
+          quickSuggestions: false,
+        });
+        editor.onDidChangeModelContent(() =>
+          newest.current.onChange(editor.getValue({ lineEnding: '\n', preserveBOM: false })),
+        );
+        return editor;
+      },
+      [newest],
+    ),
   );
   return element;
 }

@@ -5,7 +5,7 @@ import { useGoToSession } from '../shell/use-open-files';
 import { Button } from '../ui/controls';
 import { Modal } from '../ui/modal';
 import { Toolbar } from '../ui/pane';
-import { useRunSettings } from '../workbench/settings-fields';
+import { useSettingsFrom } from '../workbench/settings-fields';
 
 const TITLE = 'Compress and restart';
 
@@ -26,11 +26,7 @@ function RestartForm({
 }): ReactNode {
   const goToSession = useGoToSession();
   const isImport = session.start.origin.type === 'import';
-  const [fields, settings] = useRunSettings({
-    ...session.start,
-    budget: session.budget.tokens,
-    prefersOwnModel: isImport,
-  });
+  const [fields, settings] = useSettingsFrom(session);
   function restart(): void {
     onStarted();
     goToSession(startRun({ type: 'restart', session: id, ...settings() }));

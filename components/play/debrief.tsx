@@ -6,11 +6,12 @@ import { policyToLink, shortestChoice } from '@/lib/state/policy-library';
 import { formatInteger } from '@/lib/text/format';
 import { ButtonLink } from '../ui/controls';
 import { Notice } from '../ui/feedback';
+import { Figure } from '../ui/figure';
 import { StorageNotice } from '../workbench/storage-notice';
 import { STOP_WORDS } from '../workbench/wording';
 import { Checks } from './checks';
 import { HiddenList } from './hidden-list';
-import { Figure, Paid } from './meter';
+import { Paid } from './meter';
 import styles from './play.module.css';
 
 export function Debrief({ open }: { open: OpenSession }): ReactNode {

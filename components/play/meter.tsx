@@ -5,6 +5,7 @@ import { describePrices } from '@/lib/session/totals';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatInteger, formatUsd } from '@/lib/text/format';
 import { BAND_NAMES, bandBackground, Swatch } from '../ui/bands';
+import { Figure } from '../ui/figure';
 import { threadHeading } from '../workbench/wording';
 import styles from './play.module.css';
 
@@ -35,11 +36,9 @@ export function Meter({
           </p>
         </div>
         <dl className={styles.figures}>
-          <Figure
-            label="This turn costs"
-            value={formatInteger(thread.tokens)}
-            of={`of ${formatInteger(budget)} tokens`}
-          />
+          <Figure label="This turn costs" value={formatInteger(thread.tokens)}>
+            of {formatInteger(budget)} tokens
+          </Figure>
           <Paid open={open} />
         </dl>
         {children}
@@ -66,37 +65,14 @@ export function Meter({
 export function Paid({ open: { session, totals, prices } }: { open: OpenSession }): ReactNode {
   return (
     <>
-      <Figure
-        label="Paid, counted"
-        value={formatInteger(totals.inputTokens + totals.outputTokens)}
-        of="tokens"
-      />
+      <Figure label="Paid, counted" value={formatInteger(totals.inputTokens + totals.outputTokens)}>
+        tokens
+      </Figure>
       <Figure
         label="Cost at reference price"
         value={formatUsd(totals.costUsd)}
         hint={`At ${describePrices(session, prices)}`}
       />
     </>
-  );
-}
-
-export function Figure({
-  label,
-  value,
-  of,
-  hint,
-}: {
-  label: string;
-  value: string;
-  of?: string;
-  hint?: string;
-}): ReactNode {
-  return (
-    <div title={hint}>
-      <dt>{label}</dt>
-      <dd>
-        <strong>{value}</strong> {of}
-      </dd>
-    </div>
   );
 }

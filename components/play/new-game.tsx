@@ -8,10 +8,10 @@ import { startRun } from '@/lib/state/session-store';
 import { formatInteger } from '@/lib/text/format';
 import { clip } from '@/lib/text/strings';
 import { linkedChoice } from '../compare/linked-choice';
-import { Button, Field, Input, Select } from '../ui/controls';
+import { Button, Field, Select } from '../ui/controls';
 import { Notice } from '../ui/feedback';
 import { Toolbar } from '../ui/pane';
-import { PolicyField } from '../workbench/settings-fields';
+import { PolicyField, SeedField } from '../workbench/settings-fields';
 import { gameUrl } from './game-url';
 import styles from './play.module.css';
 
@@ -67,17 +67,7 @@ export function NewGame({ params }: { params: Pick<URLSearchParams, 'get'> }): R
             value={policy}
             onChange={setPolicy}
           />
-          <Field label="Seed">
-            <Input
-              type="number"
-              required
-              min={0}
-              max={1e9}
-              style={{ width: 72 }}
-              value={seed}
-              onChange={(event) => setSeed(event.target.value)}
-            />
-          </Field>
+          <SeedField value={seed} onChange={(event) => setSeed(event.target.value)} />
           <Button type="submit" looks={['primary']}>
             <Play fill="currentColor" />
             Start

@@ -1,4 +1,12 @@
-import { useCallback, useState, useSyncExternalStore, type RefCallback } from 'react';
+import {
+  useCallback,
+  useEffect,
+  useRef,
+  useState,
+  useSyncExternalStore,
+  type RefCallback,
+  type RefObject,
+} from 'react';
 
 export function useMediaQuery(query: string): boolean {
   const subscribe = useCallback(
@@ -14,6 +22,13 @@ export function useMediaQuery(query: string): boolean {
     () => matchMedia(query).matches,
     () => false,
   );
+}
+
+/** For a listener that is set up once, and must see the props of the last render. */
+export function useNewest<Value>(value: Value): RefObject<Value> {
+  const newest = useRef(value);
+  useEffect(() => void (newest.current = value));
+  return newest;
 }
 
 export interface Size {

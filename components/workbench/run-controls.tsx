@@ -7,7 +7,7 @@ import { useGoToSession } from '../shell/use-open-files';
 import { Button, Field, Input } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
 import { Toolbar } from '../ui/pane';
-import { useRunSettings } from './settings-fields';
+import { useSettingsFrom } from './settings-fields';
 import { BUDGET_SOURCES } from './wording';
 
 export function RunAgain({
@@ -19,7 +19,7 @@ export function RunAgain({
 }): ReactNode {
   const goToSession = useGoToSession();
   const isRunning = useSessionStore((state) => state.activity === 'running');
-  const [fields, settings] = useRunSettings({ ...session.start, budget: session.budget.tokens });
+  const [fields, settings] = useSettingsFrom(session);
   const [seed, setSeed] = useState(origin.type === 'scenario' ? String(origin.seed) : '');
   const task =
     origin.type === 'scenario'

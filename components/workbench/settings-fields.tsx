@@ -1,11 +1,12 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type ComponentProps, type ReactNode } from 'react';
 import { BUILT_IN } from '@/lib/agent/models/built-in-name';
 import { DEFAULT_POLICY, PRESET_DATA } from '@/lib/policy/preset-data';
+import type { Session } from '@/lib/session/session';
 import { agentFor, choiceForModel, useAgentSettings, type ModelEntry } from '@/lib/state/agent-settings';
 import { policyIdOf, useSavedPolicies, type PolicyChoice } from '@/lib/state/policy-library';
 import type { RunSettings } from '@/lib/state/session-store';
 import { formatCompact } from '@/lib/text/format';
-import { Field, Select } from '../ui/controls';
+import { Field, Input, Select } from '../ui/controls';
 
 const BUDGETS = [4000, 8000, 16_000, 32_000, 64_000, 128_000, 200_000, 1_000_000];
 export const GROUP_NAMES = {
@@ -77,6 +78,14 @@ export function BudgetField({
   );
 }
 
+export function SeedField(props: ComponentProps<'input'>): ReactNode {
+  return (
+    <Field label="Seed">
+      <Input type="number" required min={0} max={999_999_999} style={{ width: 68 }} {...props} />
+    </Field>
+  );
+}
+
 /** Those that the user has finished filling in. */
 export const useUsableModels = (): ModelEntry[] =>
   useAgentSettings((state) => state.models).filter(({ model, baseUrl }) => model && URL.canParse(baseUrl));
@@ -126,3 +135,7 @@ export function useRunSettings(start: StartingSettings): [ReactNode, () => RunSe
   );
   return [fields, () => ({ policy, budget, agent: agentFor(model) })];
 }
+
+/** For a run that goes on from a session. An imported one is better served by a real model, if there is one. */
+export const useSettingsFrom = ({ start, budget }: Session): ReturnType<typeof useRunSettings> =>
+  useRunSettings({ ...start, budget: budget.tokens, prefersOwnModel: start.origin.type === 'import' });

@@ -1,12 +1,13 @@
 import type { ReactNode } from 'react';
 import { formatCost } from '@/lib/analysis/comparison/sides';
 import { formatCompact, formatInteger, formatPercent, plural } from '@/lib/text/format';
+import { Figure } from '../../ui/figure';
 import styles from './report.module.css';
 import type { Shown } from './shown';
 
-type Figure = [label: string, value: string, detail: string];
+type Entry = [label: string, value: string, detail: string];
 
-function figuresOf({ reported: { outcome, totals, cost }, open: { session } }: Shown): Figure[] {
+function figuresOf({ reported: { outcome, totals, cost }, open: { session } }: Shown): Entry[] {
   const { basis, peakTokens, inputTokens, cachedTokens, offloads, retrievals } = totals;
   return [
     ['Outcome', outcome.label, outcome.detail],
@@ -31,12 +32,9 @@ export function Figures({ shown }: { shown: Shown[] }): ReactNode {
           )}
           <dl className={styles.figures} data-standing={each.reported.outcome.standing}>
             {figuresOf(each).map(([label, value, detail]) => (
-              <div key={label}>
-                <dt>{label}</dt>
-                <dd>
-                  <strong>{value}</strong> {detail}
-                </dd>
-              </div>
+              <Figure key={label} label={label} value={value}>
+                {detail}
+              </Figure>
             ))}
           </dl>
         </div>

@@ -1,10 +1,11 @@
 import type { Finding } from '../../analysis/findings/finding';
 import { findingsOf } from '../../analysis/findings/findings';
+import { describeCounts } from '../../import/file-counts';
 import type { FileCounts, ImportedFile } from '../../session/events';
 import type { Session } from '../../session/session';
 import { isEdit, type PlacedBlock, type Thread } from '../../session/thread';
 import { totalsOf } from '../../session/totals';
-import { formatCompact, formatInteger, plural } from '../../text/format';
+import { formatCompact, plural } from '../../text/format';
 import { oneLine } from '../../text/strings';
 import { findingsText } from '../findings-text';
 import { importWarnings } from '../import-warnings';
@@ -16,15 +17,6 @@ import { findFiles, readFiles } from '../transcript-files';
 const SAVED_FORMAT = 'spillway';
 const RESULTS_LISTED = 5;
 const LABEL_LENGTH = 72;
-
-const COUNT_LABELS: Record<keyof FileCounts, string> = {
-  modelCalls: 'Model calls',
-  toolCalls: 'Tool calls',
-  toolResults: 'Tool results',
-  compactions: 'Compactions',
-  peakReportedInputTokens: 'Peak reported input, in tokens',
-  largestToolResultChars: 'Largest tool result, in characters',
-};
 
 type FileFigures = Pick<ImportedFile, 'name' | 'format' | 'counts' | 'skipped'>;
 
@@ -82,16 +74,12 @@ function summary(
   run: number,
 ): string {
   const { title, model, policy, origin } = session.start;
-  const counts = (Object.keys(COUNT_LABELS) as (keyof FileCounts)[]).map((name): Row => {
-    const count = file.counts[name];
-    return [COUNT_LABELS[name], count === null ? 'not recorded' : formatInteger(count)];
-  });
   const about = [file.format, model, policy && `policy ${policy.id}`, session.stop?.reason].filter(Boolean);
   const threads = [...session.threads.values()];
 
   return [
     `${title}\n${about.join(' · ')}`,
-    section(`The whole of ${file.name}`, counts),
+    section(`The whole of ${file.name}`, describeCounts(file.counts)),
     runs.length > 1 &&
       section(
         'Runs (choose one with --run)',

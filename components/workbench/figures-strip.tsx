@@ -1,4 +1,4 @@
-import { useMemo, type ReactNode } from 'react';
+import { memo, useMemo, type ReactNode } from 'react';
 import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/agent/models/built-in-name';
 import { LEARNER } from '@/lib/agent/models/learner-name';
 import { formatName } from '@/lib/import/locations';
@@ -6,7 +6,8 @@ import { REFERENCE_PRICE } from '@/lib/session/prices';
 import { describePrices, pricesOf } from '@/lib/session/totals';
 import type { OpenSession } from '@/lib/state/open-session';
 import { useViewStore } from '@/lib/state/view-store';
-import { formatCompact, formatPercent, formatUsd, plural } from '@/lib/text/format';
+import { formatCompact, formatInteger, formatPercent, formatUsd, plural } from '@/lib/text/format';
+import { Figure } from '../ui/figure';
 import { BudgetEditor, RunAgain } from './run-controls';
 import { RunStatus } from './run-status';
 import { basisWord, threadHeading } from './wording';
@@ -35,7 +36,13 @@ function costLabel({ session, prices, totals }: OpenSession): string {
 }
 
 /** `isFixed` leaves out the controls that run it again. */
-export function FiguresStrip({ open, isFixed }: { open: OpenSession; isFixed?: boolean }): ReactNode {
+export const FiguresStrip = memo(function FiguresStrip({
+  open,
+  isFixed,
+}: {
+  open: OpenSession;
+  isFixed?: boolean;
+}): ReactNode {
   const { session, thread, totals } = open;
   const { origin, title } = session.start;
   const outside = useMemo(
@@ -62,8 +69,8 @@ export function FiguresStrip({ open, isFixed }: { open: OpenSession; isFixed?: b
         ) : (
           <>
             <Figure label="Tokens kept outside" value={formatCompact(outside)} />
-            <Figure label="Handles opened" value={String(totals.handlesOpened)}>
-              of {totals.offloads}
+            <Figure label="Handles opened" value={formatInteger(totals.handlesOpened)}>
+              of {formatInteger(totals.offloads)}
             </Figure>
           </>
         )}
@@ -81,7 +88,7 @@ export function FiguresStrip({ open, isFixed }: { open: OpenSession; isFixed?: b
       )}
     </section>
   );
-}
+});
 
 function WindowFigure({ open: { figures, session } }: { open: OpenSession }): ReactNode {
   const step = useViewStore((state) => state.step);
@@ -94,25 +101,5 @@ function WindowFigure({ open: { figures, session } }: { open: OpenSession }): Re
     >
       of {formatCompact(session.budget.tokens)}
     </Figure>
-  );
-}
-
-interface FigureProps {
-  label: string;
-  value: string;
-  hint?: string;
-  /** Keeps its neighbours still while its value changes. */
-  width?: number;
-  children?: ReactNode;
-}
-
-function Figure({ label, value, hint, width, children }: FigureProps): ReactNode {
-  return (
-    <div title={hint} style={{ minWidth: width }}>
-      <dt>{label}</dt>
-      <dd>
-        <strong>{value}</strong> {children}
-      </dd>
-    </div>
   );
 }

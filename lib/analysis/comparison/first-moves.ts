@@ -1,7 +1,7 @@
 import type { Edit } from '../../session/events';
 import { shortCallLabel } from '../../session/labels';
 import { EARLIER_THREAD } from '../../session/lineage';
-import { tokensIn, type PlacedBlock, type PlacedEdit } from '../../session/thread';
+import { tokensIn, type PlacedEdit } from '../../session/thread';
 import { formatCompact, plural } from '../../text/format';
 import { clip } from '../../text/strings';
 import type { Found } from './moments';
@@ -12,7 +12,11 @@ const LONGEST_CALL = 48;
 /** An edit that leaves more of the window than this cannot be seen from the back of a room. */
 const VISIBLE_DROP = 0.9;
 
-const callOf = ({ block }: PlacedBlock): string => clip(shortCallLabel(block.label), LONGEST_CALL);
+const FOLDERS = /(?<!\S)\S*[/\\](?=[^\s/\\])/g;
+
+/** A path is known by its end, so its folders go first. */
+const shortened = (name: string): string =>
+  name.length > LONGEST_CALL ? clip(name.replace(FOLDERS, '…/'), LONGEST_CALL) : name;
 
 /** Blocks are always counted, which must be said where the chart's sizes are not. */
 const counted = ({ totals }: Side, tokens: number): string =>
@@ -29,7 +33,9 @@ const firstEdit = (side: Side, move: Edit['move']): PlacedEdit | undefined =>
 
 function subjectOf({ removed }: PlacedEdit): string {
   if (removed.length > 1) return plural(removed.length, 'block');
-  return removed[0].block.call ? callOf(removed[0]) : 'a message';
+  const { call, kind, label } = removed[0].block;
+  if (!call) return 'a message';
+  return `the ${kind === 'call' ? 'call' : 'result of'} “${shortened(shortCallLabel(label))}”`;
 }
 
 function truncation(side: Side): Found {
@@ -66,7 +72,7 @@ function retrieval(side: Side): Found {
   const { title, content, tokens } = first.handle;
   const size =
     content.type === 'missing' ? 'whose text was not recorded' : `which has ${counted(side, tokens)}`;
-  const source = `${clip(title, LONGEST_CALL)}, ${size}`;
+  const source = `${shortened(title)}, ${size}`;
   return {
     kind: 'retrieval',
     step: from,

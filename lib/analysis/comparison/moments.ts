@@ -76,12 +76,11 @@ function answer(side: Side, parting: number): Found {
   if (answers.length === 0) return undefined;
   const chosen = answers[parting] ?? answers.reduce((a, b) => (b.block.tokens > a.block.tokens ? b : a));
   const { content, label } = chosen.block;
-  const which =
-    answers.length > 1 ? `answer ${answers.indexOf(chosen) + 1} of ${answers.length}` : 'its answer';
+  const verb = answers.length > 1 ? `answers question ${answers.indexOf(chosen) + 1}` : 'gives its answer';
   return {
     kind: 'answer',
     step: Math.max(1, chosen.from - 1),
-    headline: `${quoted(side)} gives ${which}`,
+    headline: `${quoted(side)} ${verb}`,
     detail: label,
     quote: content.type === 'missing' ? undefined : content,
   };

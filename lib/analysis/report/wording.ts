@@ -15,7 +15,7 @@ import { figuresOf } from '../what-if/figures';
 import type { Quote } from './names';
 
 export const FINDING_MEANINGS: Record<FindingKind, string> = {
-  'oversized-result': 'A large tool result stayed in the window, and was sent again at every step.',
+  'oversized-result': 'One tool result took up much of the window, which every step must send again.',
   'oversized-retrieval': 'A reply from a handle brought a large part of its payload back into the window.',
   'repeated-fetch': 'The same call returned the same text again.',
   'unopened-handle': 'The model saw a pointer, and never opened its handle.',

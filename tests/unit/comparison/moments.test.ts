@@ -45,9 +45,24 @@ test('captions give the figures and words of the log', async () => {
     `“Spillway” moves ${formatCompact(removed[0].block.tokens)} tokens out of the window`,
   );
   expect(offload.detail).toBe(
-    `A pointer of ${inserted[0].block.tokens} tokens stands in for get_events shop.`,
+    `A pointer of ${inserted[0].block.tokens} tokens stands in for the result of “get_events shop”.`,
   );
   expect(await runs[1].contents.text(gaveUp.quote)).toBe(runs[1].answers[0]);
+});
+
+test.each([
+  'packages/web/src/features/checkout/steps/total.ts',
+  'C:\\Users\\someone\\projects\\shop\\checkout\\total.ts',
+])('a caption keeps the end of the path %s', async (path) => {
+  const recording = await Recording.start();
+  const call = { pair: recording.log.nextBlockId, id: 'id', tool: 'read_file' };
+  recording.step();
+  await recording.add('call', '{}', { call });
+  await recording.add('result', filler(3000), { call, label: `read_file(path=${path})` });
+  await recording.answer('Done.');
+  const offloaded = await replayOf(recording, presetById('eager-offload'));
+  const { detail } = momentsOf(sidesOf([recording, offloaded])).find(({ kind }) => kind === 'offload');
+  expect(detail).toContain('“read_file …/total.ts”');
 });
 
 test('a what-if has no moments after its overflow, and no answer of its own', async () => {
@@ -82,7 +97,7 @@ test('the answer that is shown is the first on which the sides part', async () =
       await recording.answer(text);
   }
   expect(momentsOf(sidesOf(recordings)).slice(0, 2)).toMatchObject([
-    { headline: expect.stringContaining('gives answer 2 of 3'), detail: 'It is 0.' },
+    { headline: expect.stringContaining('answers question 2'), detail: 'It is 0.' },
     { detail: 'It is 1.' },
   ]);
 });

@@ -6,6 +6,7 @@ import { Button, Field, Select, TextArea } from '../ui/controls';
 import { Empty, ProgressLine } from '../ui/feedback';
 import { TabbedPane } from '../ui/pane';
 import styles from './play.module.css';
+import { SkipParts } from './skip-parts';
 import { ToolForm } from './tool-form';
 
 interface MoveProps {
@@ -23,9 +24,12 @@ export function MovePane({ progress, ...props }: MoveProps & { progress?: WorkDo
         { name: 'Answer', content: <Answer {...props} /> },
       ]}
       footer={
-        <span role="status">
-          {progress ? <ProgressLine progress={progress} /> : props.isWaiting ? 'Working…' : 'Your turn.'}
-        </span>
+        <div className={styles.buttons} style={{ alignItems: 'center', justifyContent: 'space-between' }}>
+          <span role="status">
+            {progress ? <ProgressLine progress={progress} /> : props.isWaiting ? 'Working…' : 'Your turn.'}
+          </span>
+          <SkipParts />
+        </div>
       }
     />
   );

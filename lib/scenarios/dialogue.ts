@@ -35,5 +35,7 @@ export const partTurn = (noun: string, index: number, count: number, lines: stri
   text: [`${noun} ${index + 1} of ${count}.`, ...lines].join('\n'),
 });
 
+export const isPart = (text: string): boolean => /^\w+ \d+ of \d+\.\s/.test(text);
+
 export const times = <Item>(count: number, make: (index: number) => Item): Item[] =>
   Array.from({ length: count }, (_, index) => make(index));

@@ -1,4 +1,4 @@
-import { LEARNER } from '../../agent/models/learner-name';
+import { isOpenGame } from '../../agent/models/learner-name';
 import { formatName } from '../../import/locations';
 import type { SessionEvent } from '../../session/events';
 import type { Session } from '../../session/session';
@@ -25,14 +25,15 @@ function originWords({ origin, forkedFrom, restartedFrom }: Session['start']): s
   }
 }
 
-export function summaryOf({ start, main, stop }: Session): SessionSummary {
+export function summaryOf(session: Session): SessionSummary {
+  const { start, main, stop } = session;
   return {
     title: start.title,
     detail: [originWords(start), start.policy?.name].filter(Boolean).join(' · '),
     steps: main.steps.filter((step) => !step.refused).length,
     stop: stop?.reason ?? null,
     passed: stop?.grade?.passed ?? null,
-    ...(start.model === LEARNER && (!stop || stop.reason === 'cancelled') && { isOpenGame: true }),
+    ...(isOpenGame(session) && { isOpenGame: true }),
   };
 }
 

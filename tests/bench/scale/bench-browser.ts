@@ -62,6 +62,7 @@ export async function inNewProfile(folder: string, url: string, work) {
     const [page] = context.pages();
     await page.goto(url);
     return await work({
+      page,
       withPeakMemory: (measured) => withPeakMemory(context, measured),
       /** In a new worker. */
       call: (task: string, ...args: unknown[]) =>

@@ -16,8 +16,9 @@ import { enterFullScreen } from '../present/full-screen';
 import { TopBar } from '../shell/top-bar';
 import { Button } from '../ui/controls';
 import { CopyButton } from '../ui/copy-button';
-import { ErrorNotice, Notice } from '../ui/feedback';
+import { ErrorNotice } from '../ui/feedback';
 import { lazyPart } from '../ui/lazy';
+import { UnsavedRuns } from '../workbench/unsaved-runs';
 import styles from './compare.module.css';
 import { FiguresTable } from './figures-table';
 import { LaneCharts } from './lane-charts';
@@ -124,10 +125,18 @@ function Results({ sides, lanes, step = Infinity, onStep }: ResultsProps): React
   const prices = usePriceTable();
   const caveats = useMemo(() => caveatsOf(sides, prices), [sides, prices]);
   const lastStep = lastStepOf(sides);
-  const warning = lanes.find((lane) => lane.warning)?.warning;
+  const names = useMemo(
+    () =>
+      Object.fromEntries(
+        lanes
+          .filter(({ spec }) => spec.type !== 'what-if')
+          .map(({ id, session: { start } }) => [id, `${start.policy?.name ?? ''} ${start.title}`]),
+      ),
+    [lanes],
+  );
   return (
     <>
-      {warning && <Notice>{warning}</Notice>}
+      <UnsavedRuns names={names} />
       <section className={`${styles.card} ${styles.result}`} aria-label="Result">
         <h1>{titleOf(sides)}</h1>
         <p role="status">{verdictOf(sides)}</p>

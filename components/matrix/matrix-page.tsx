@@ -12,6 +12,7 @@ import { usePriceTable } from '@/lib/state/price-settings';
 import { TopBar } from '../shell/top-bar';
 import { Empty, ErrorNotice, Notice } from '../ui/feedback';
 import { useUsableModels } from '../workbench/settings-fields';
+import { UnsavedRuns } from '../workbench/unsaved-runs';
 import { CostDialog } from './cost-dialog';
 import { CostPlot } from './cost-plot';
 import { HeatMap } from './heat-map';
@@ -26,6 +27,8 @@ export function MatrixPage(): ReactNode {
   const free = useMatrixStore((state) => state.shelves);
   const error = useMatrixStore((state) => state.error);
   const warning = useMatrixStore((state) => state.warning);
+  const unsaved = useMatrixStore((state) => state.unsaved);
+  const isRunning = useMatrixStore((state) => !!state.work);
   const { fault } = useSettingsFault();
   const prices = usePriceTable();
   // eslint-disable-next-line react-hooks/exhaustive-deps -- `knownRuns` reads the other three from their stores
@@ -48,6 +51,7 @@ export function MatrixPage(): ReactNode {
           <RunBar choice={choice} model={model} cells={cells} onChange={choose} />
           <ErrorNotice error={error ?? fault} />
           {warning && <Notice>{warning}</Notice>}
+          {unsaved && <UnsavedRuns names={unsaved} isRunning={isRunning} />}
           {choice.scenarios.length > 0 && choice.policies.length > 0 ? (
             <>
               <HeatMap choice={choice} model={model} cells={cells} />

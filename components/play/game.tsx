@@ -4,7 +4,8 @@ import { LEARNER } from '@/lib/agent/models/learner-name';
 import { useOpenSession } from '@/lib/state/open-session';
 import { cancelActivity, makeMove, openSource, resumeRun, useSessionStore } from '@/lib/state/session-store';
 import { Button, ButtonLink } from '../ui/controls';
-import { Empty, ErrorNotice, Notice } from '../ui/feedback';
+import { Empty, ErrorNotice } from '../ui/feedback';
+import { StorageNotice } from '../workbench/storage-notice';
 import { Debrief } from './debrief';
 import { Meter } from './meter';
 import { MovePane } from './move-pane';
@@ -12,7 +13,7 @@ import styles from './play.module.css';
 import { RequestPane } from './request-pane';
 
 export function Game({ id }: { id: string }): ReactNode {
-  const { activity, turn, error, warning, progress } = useSessionStore();
+  const { activity, turn, error, progress } = useSessionStore();
   const loaded = useOpenSession();
   const open = loaded?.id === id ? loaded : undefined;
   // The last window stays on screen while a call runs.
@@ -50,7 +51,7 @@ export function Game({ id }: { id: string }): ReactNode {
           Give up
         </Button>
       </Meter>
-      {warning && <Notice>{warning}</Notice>}
+      <StorageNotice open={open} />
       <div className={styles.panes}>
         <RequestPane turn={shown} />
         <MovePane key={shown.thread} request={shown.request} isWaiting={!turn} progress={progress} />

@@ -1,12 +1,11 @@
 import { useEffect, type ReactNode } from 'react';
-import { callEngine, useAction } from '@/lib/state/engine-calls';
+import { callEngine } from '@/lib/state/engine-calls';
 import { useKeeping, watchKeeping } from '@/lib/state/keeping';
 import type { OpenSession } from '@/lib/state/open-session';
 import { saveAgain, useSessionStore } from '@/lib/state/session-store';
-import { Button, ButtonLink } from '../ui/controls';
-import { ErrorNotice, Notice } from '../ui/feedback';
+import { Notice } from '../ui/feedback';
 import { fileStem, saveFile } from '../ui/save-file';
-import styles from './storage-notice.module.css';
+import { KeepActions } from './keep-actions';
 
 /** The open session's warning and, if it is not safe in storage, the ways to keep it. */
 export function StorageNotice({ open: { id, session } }: { open: OpenSession }): ReactNode {
@@ -14,7 +13,6 @@ export function StorageNotice({ open: { id, session } }: { open: OpenSession }):
   const keeping = useKeeping();
   const warning = useSessionStore((state) => state.warning);
   const isIdle = useSessionStore((state) => state.activity === 'idle');
-  const [{ error, isPending }, start] = useAction<void>();
   const state = keeping.id === id ? keeping.state : 'saved';
   if (state !== 'unsaved' && state !== 'gone') return warning && <Notice>{warning}</Notice>;
 
@@ -28,24 +26,12 @@ export function StorageNotice({ open: { id, session } }: { open: OpenSession }):
     useKeeping.setState({ state: 'saved' });
   }
   return (
-    <>
-      <Notice>
-        {warning?.includes(keeping.warning!) ? warning : keeping.warning}
-        <div className={styles.actions}>
-          <Button disabled={isPending} onClick={() => start(exportIt)}>
-            {state === 'gone' ? 'Export what is left' : 'Export this session'}
-          </Button>
-          {state === 'unsaved' && (
-            <>
-              <ButtonLink href="/settings/#storage">Manage storage</ButtonLink>
-              <Button disabled={isPending || !isIdle} onClick={() => start(save)}>
-                Save again
-              </Button>
-            </>
-          )}
-        </div>
-      </Notice>
-      <ErrorNotice error={error} />
-    </>
+    <KeepActions
+      warning={warning?.includes(keeping.warning!) ? warning : keeping.warning}
+      exportLabel={state === 'gone' ? 'Export what is left' : 'Export this session'}
+      onExport={exportIt}
+      onSave={state === 'unsaved' ? save : undefined}
+      isRunning={!isIdle}
+    />
   );
 }

@@ -20,7 +20,6 @@ export interface LoadedLane {
   /** The saved session that it is or, for a what-if, that it was made from. */
   id: string;
   session: Session;
-  warning?: string;
 }
 
 export interface Lanes {
@@ -57,13 +56,11 @@ export function whatIfSettingsOf({ policy, budget, prices }: LaneSpec & { type: 
 
 async function loadLane(spec: LaneSpec, onProgress: (progress: WorkDone) => void): Promise<LoadedLane> {
   const events: SessionEvent[] = [];
-  let warning: string | undefined;
   const id = await requestLog(spec, (update) => {
     if (update.type === 'log') events.push(...update.events);
     else if (update.type === 'progress') onProgress(update.progress);
-    else if (update.type === 'warning') warning = update.message;
   });
-  return { spec, id, session: Session.from(events), warning };
+  return { spec, id, session: Session.from(events) };
 }
 
 async function requestLog(spec: LaneSpec, onUpdate: UpdateListener): Promise<string> {

@@ -1,7 +1,7 @@
 import { create } from 'zustand';
 import { callEngine } from '../workers/engine-client';
 import { endsOf, type SessionNews } from '../workers/protocol';
-import { isMarkedUnsaved } from './durability';
+import { isMarkedUnsaved, markUnsaved } from './durability';
 import { appendToOpenSession, reloadOpenSession, useSessionStore } from './session-store';
 
 const IDLE_MS = 1000;
@@ -32,6 +32,7 @@ export function watchKeeping(id: string): () => void {
     const now = useSessionStore.getState();
     if (!isWatching || now.session !== session || now.activity !== activity) return;
     if (seen && session.events.length !== count) return;
+    if (state === 'unsaved') markUnsaved(id, true);
     // It was only in a worker that has died, so the page's copy is the last.
     if (isMarkedUnsaved(id) && (state === 'replaced' || state === 'gone'))
       return useKeeping.setState({ id, state: 'gone', warning: LOST });

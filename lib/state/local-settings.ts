@@ -1,10 +1,17 @@
 import { create, type StoreApi, type UseBoundStore } from 'zustand';
-import { messageOf } from '../text/errors';
+import { InputError, messageOf } from '../text/errors';
 
 const SETTINGS_VERSION = 1;
 
 /** Set when a setting could not be kept, so that the user does not believe that it was. */
 export const useSettingsFault = create<{ fault?: string }>(() => ({}));
+
+function adviceOn(error: unknown): string {
+  if (error instanceof InputError) return error.message;
+  return error instanceof Error && error.name === 'QuotaExceededError'
+    ? 'The room for settings is full: remove loaded lessons or saved policies that you no longer need.'
+    : `Check that the browser allows site data for this page (${messageOf(error)}).`;
+}
 
 /**
  * A store that this browser keeps, and that all its tabs share. `toKeep` chooses what is written.
@@ -26,13 +33,15 @@ export function localSettings<State extends object>(
       value?: State;
     };
     if ((version ?? 0) <= SETTINGS_VERSION) return value ?? {};
-    throw new Error(`they have version ${version}, and this release knows version ${SETTINGS_VERSION}.`);
+    throw new InputError(
+      `They have version ${version}, and this release knows version ${SETTINGS_VERSION}. They were left untouched: update Spillway to use them.`,
+    );
   }
   function attempt(verb: string, work: () => void): void {
     try {
       work();
     } catch (error) {
-      useSettingsFault.setState({ fault: `Your ${name} could not be ${verb}: ${messageOf(error)}` });
+      useSettingsFault.setState({ fault: `Your ${name} could not be ${verb}. ${adviceOn(error)}` });
     }
   }
   function read(): void {

@@ -7,6 +7,7 @@ import { messageOf } from '../text/errors';
 import { callEngine } from '../workers/engine-client';
 import type { KeptRun, MatrixSpec, MatrixUpdate } from '../workers/engine/matrix';
 import { agentFor, useAgentSettings } from './agent-settings';
+import { markUnsaved } from './durability';
 import { randomId } from './ids';
 import { localSettings } from './local-settings';
 import type { MatrixChoice } from './matrix-choice';
@@ -35,6 +36,8 @@ interface MatrixState {
   wasCancelled?: boolean;
   error?: string;
   warning?: string;
+  /** Names for the sessions that storage would not take, by id. */
+  unsaved?: Record<string, string>;
 }
 
 export const useMatrixStore = create<MatrixState>(() => ({ shelves: {} }));
@@ -119,6 +122,12 @@ export function acceptOffer(): void {
 
 export const declineOffer = (): void => setState({ offer: undefined });
 
+function noteUnsaved(session: string): void {
+  markUnsaved(session, true);
+  const { scenario, policy, seed } = getState().work!.current!;
+  setState(({ unsaved }) => ({ unsaved: { ...unsaved, [session]: `${scenario} ${policy} ${seed}` } }));
+}
+
 function fill(spec: MatrixSpec, model: string): Promise<void> {
   const policies = spec.policies as PolicyChoice[];
   const shelves = new Map(
@@ -129,6 +138,7 @@ function fill(spec: MatrixSpec, model: string): Promise<void> {
     if (update.type === 'start') updateWork(() => ({ current: update, retry: undefined }));
     else if (update.type === 'retry') updateWork(() => ({ retry: update.message }));
     else if (update.type === 'warning') setState({ warning: update.message });
+    else if (update.type === 'unsaved') noteUnsaved(update.session);
     else {
       keep(update.run, model, shelves.get(update.run.policy)!);
       updateWork(({ done }) => ({ done: done + 1 }));

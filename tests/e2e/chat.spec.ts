@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import { EMBEDDINGS_MODEL, startEmbeddingsServer } from '../support/embeddings-server';
 import { startEverythingServer } from '../support/mcp-servers';
+import { expectAccessible } from './axe';
 import { boilerLog, FAULT } from './logs';
 import {
   addModel,
@@ -47,6 +48,7 @@ test('a run pauses, takes one step, stops, and resumes', async ({ page, server }
   await expect.poll(() => server.received.length).toBe(1);
   await button(page, 'Pause run').click();
   await expect(page.getByRole('group', { name: 'The run' })).toContainText('Pausing after this step');
+  await expectAccessible(page, 'a reply on its way');
   release();
   await expect(runStatus(page)).toHaveText('paused');
   expect(server.received).toHaveLength(1);
@@ -191,6 +193,7 @@ test('an MCP call asks first: refuse, allow once, always, and take that back', a
     ['get-sum', 'Close'],
   ]) {
     await expect(dialog(page)).toContainText(shown);
+    if (answer === 'Refuse') await expectAccessible(page, 'approval');
     await button(dialog(page), answer).click();
   }
   // At once, while the last run may still be closing its servers.

@@ -1,5 +1,8 @@
 import type { Page } from '@playwright/test';
+import { expectAccessible } from './axe';
 import { goTo, held, picker, says, test } from './models-support';
+import { asksBeforeClosing, fillStorage } from './full-storage';
+import { note } from './storage-support';
 import { button, download, expect, expectStop, inspector, region, runStatus } from './support';
 
 const cell = (page: Page, name: RegExp) => region(page, 'Pass rate').getByRole('link', { name });
@@ -29,10 +32,11 @@ test('the matrix fills in, saves no session, exports, and opens a cell by keyboa
   await expect(runStatus(page)).toContainText('answer wrong');
 });
 
-test('a connected model runs once its cost is accepted, and a cell opens the very session', async ({
+test('a connected model runs once its cost is accepted, outlasts full storage, and a cell opens the very session', async ({
   page,
   server,
 }) => {
+  const makeRoom = await fillStorage(page);
   await page.getByRole('navigation').getByRole('link', { name: 'Matrix' }).click();
   await button(page, 'Clear scenarios').click();
   await button(page, 'Clear policies').click();
@@ -45,12 +49,19 @@ test('a connected model runs once its cost is accepted, and a cell opens the ver
     /2 runs with stand-in will likely cost about \$.*rehearsed/,
   );
   expect(server.received).toEqual([]);
+  await expectAccessible(page, 'cost');
 
   server.script = [says('Answer: gremlins'), held(says('Never finished')).turn];
   await button(page, 'Start 2 runs').click();
   await expect.poll(() => server.received.length).toBe(2);
   await button(page, 'Cancel').click();
   await expect(page.getByRole('status')).toHaveText('Cancelled. 1 of 2 runs done.');
+  await expect(note(page, '2 runs are not saved')).toContainText('storage is full');
+  expect(await asksBeforeClosing(page)).toBe(true);
+  await makeRoom();
+  await button(page, 'Save again').click();
+  await expect(note(page, 'not saved')).toBeHidden();
+  expect(await asksBeforeClosing(page)).toBe(false);
   await page.reload();
   await cell(page, /^Spillway on failing-build: 0\/1 passed.*wrong answer/).click();
   await expect(inspector(page)).toContainText('gremlins');

@@ -2,12 +2,13 @@ import { gunzipSync } from 'node:zlib';
 import type { Page } from '@playwright/test';
 import { gzipSync } from 'fflate';
 import { wakeEngine } from '../support/browser-actions';
+import { expectAccessible } from './axe';
 import { exportAs } from './exports';
+import { asksBeforeClosing, fillStorage } from './full-storage';
 import { boilerLog } from './logs';
 import {
   alert,
   countOf,
-  deleteSession,
   expectPayload,
   inStore,
   noise,
@@ -65,11 +66,14 @@ onDisk(
     await expect(note(page, 'not saved')).toContainText('storage is full');
     await button(page, 'Save again').click();
     await expect(alert(page)).toContainText('still not saved');
+    await expectAccessible(page, 'storage notice');
 
     await page.getByRole('link', { name: 'Manage storage' }).click();
     await expect(savedRows(page)).toHaveText([/New question.*not saved/, /Old question.*MB/]);
     await expect(region(page, 'Storage')).toContainText(/MB used in all/);
-    await deleteSession(page, 'Old question');
+    await button(page, /^Delete Old question/).click();
+    await expectAccessible(page, 'storage settings');
+    await button(page, 'Delete for good').click();
     await expect(region(page, 'Storage')).toContainText(/\d ?k?B used in all/i);
     await savedRows(page).getByRole('link', { name: 'New question' }).click();
     await button(page, 'Save again').click();
@@ -78,6 +82,27 @@ onDisk(
     await expectPayload(page, text);
   },
 );
+
+test('storage is full: a comparison and a game offer the same ways out', async ({ page }) => {
+  await page.goto('/compare/?scenario=stale-balance&policy=none&policy=spillway');
+  await region(page, 'Result').waitFor();
+  const makeRoom = await fillStorage(page);
+  await page.getByRole('group', { name: 'Lane 1' }).getByRole('combobox').selectOption('masking');
+  await expect(note(page, 'One run is not saved')).toContainText('storage is full');
+  expect((await download(button(page, 'Export the run'))).name).toMatch(/masking.*\.spillway$/);
+  expect(await asksBeforeClosing(page)).toBe(true);
+
+  await page.getByRole('banner').getByRole('link').first().click();
+  await page.getByRole('link', { name: 'Play the model' }).click();
+  await button(page, 'Start').click();
+  await expect(button(page, 'Export this session')).toBeVisible();
+  await button(page, 'Give up').click();
+  await region(page, 'Result').waitFor();
+  await makeRoom();
+  await button(page, 'Save again').click();
+  await expect(note(page, 'not saved')).toBeHidden();
+  expect(await countOf(page, 'sessions')).toBe(3);
+});
 
 test('storage is refused: the run goes on, its export is whole, and closing asks first', async ({
   page,

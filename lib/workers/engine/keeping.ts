@@ -34,6 +34,12 @@ export async function sessionNews(id: string, seen?: { count: number; ends: stri
   return { state, events: session.events.slice(seen.count) };
 }
 
+/** Those of the sessions that are only in memory, and why. */
+export async function unsavedAmong(ids: string[]): Promise<{ id: string; fault: string }[]> {
+  const stores = await storage();
+  return ids.map((id) => ({ id, fault: stores.faultOf(id) ?? '' })).filter(({ fault }) => fault);
+}
+
 /** The log, with each text that storage has lost marked as missing. */
 async function remainsOf(id: string, events: SessionEvent[]): Promise<SessionEvent[]> {
   const store = (await storage()).payloads(id);

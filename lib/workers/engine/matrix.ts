@@ -26,6 +26,7 @@ export type KeptRun = MatrixRun & { session?: string };
 export type MatrixUpdate =
   | { type: 'start'; scenario: string; policy: string; seed: number }
   | { type: 'run'; run: KeptRun }
+  | { type: 'unsaved'; session: string }
   | Extract<SessionUpdate, { type: 'retry' | 'warning' }>;
 
 type Listener = (update: MatrixUpdate) => void | Promise<void>;
@@ -68,7 +69,10 @@ export function fillMatrix(id: string, spec: MatrixSpec, onUpdate: Listener): Pr
         session,
         // A scenario is measured with its own tools alone.
         { type: 'scenario', ...next, agent: { ...agent, servers: [] } },
-        (update) => (update.type === 'retry' || update.type === 'warning' ? onUpdate(update) : undefined),
+        (update) => {
+          if (update.type === 'warning' && update.isUnsaved) return onUpdate({ type: 'unsaved', session });
+          if (update.type === 'retry' || update.type === 'warning') return onUpdate(update);
+        },
         async () => false,
       );
       return sessionById(session);

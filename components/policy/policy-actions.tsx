@@ -1,7 +1,9 @@
 import { useState, type ReactNode } from 'react';
+import { fileText } from '@/lib/payload/file-text';
 import type { Policy } from '@/lib/policy/policy';
-import { resolvePolicy } from '@/lib/policy/resolve-policy';
+import { policyOfFile } from '@/lib/policy/resolve-policy';
 import { INCIDENT_CARD } from '@/lib/scenarios/catalogue';
+import { parseUserJson } from '@/lib/text/json';
 import { checkLimit } from '@/lib/text/limits';
 import { linkTo } from '@/lib/state/base-path';
 import type { DroppedFile } from '@/lib/state/drop-store';
@@ -38,7 +40,8 @@ export function PolicyActions({
   const load = ([file]: DroppedFile[]): void =>
     start(async () => {
       checkLimit('settingsBytes', file.blob.size, file.name);
-      onChoose(resolvePolicy(await file.blob.text()));
+      const value = parseUserJson(await fileText(file.blob), 'The policy');
+      onChoose(policyOfFile(value, file.name.replace(/\.\w+$/, '')));
     });
   function link(): string {
     const source = { scenario: INCIDENT_CARD.id, seed: 1, policy: policyToLink(shortestChoice(policy)) };

@@ -1,5 +1,6 @@
 import { usePathname, useRouter } from 'next/navigation';
 import { useCallback } from 'react';
+import { fileText } from '@/lib/payload/file-text';
 import { attach, fail, openDropped, type DroppedFile } from '@/lib/state/drop-store';
 import { loadIntoLab } from '@/lib/state/lab-store';
 import { sessionUrl } from '@/lib/state/location';
@@ -15,7 +16,7 @@ export function useGoToSession(): (id: string) => void {
 /** Goes by the text and not the JSON, so that a lesson with a slip in it gets a lesson's error. */
 async function isLesson(files: DroppedFile[]): Promise<boolean> {
   if (files.length !== 1) return false;
-  return /^\s*\{[^]*"spillwayLesson"\s*:/.test(await files[0].blob.slice(0, SNIFFED_BYTES).text());
+  return /^\s*\{[^]*"spillwayLesson"\s*:/.test(await fileText(files[0].blob.slice(0, SNIFFED_BYTES)));
 }
 
 async function loadLesson(blob: Blob): Promise<string> {

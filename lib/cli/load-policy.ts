@@ -2,24 +2,23 @@ import { existsSync } from 'node:fs';
 import { parse } from 'node:path';
 import { decodeChunk } from '../payload/charset';
 import { cutChunks } from '../payload/chunks';
-import { parsePolicy, type Policy } from '../policy/policy';
+import type { Policy } from '../policy/policy';
 import { presetById, PRESETS } from '../policy/presets';
+import { policyOfFile } from '../policy/resolve-policy';
 import { parsePriceTable } from '../session/price-schema';
 import type { PriceTable } from '../session/prices';
 import { InputError, messageOf } from '../text/errors';
-import { isObject, parseUserJson } from '../text/json';
+import { parseUserJson } from '../text/json';
 import { checkLimit } from '../text/limits';
 import { openInput, STANDARD_STREAM, type Input } from './input';
 
-/** A preset's id, or the path of a JSON file. A file that gives no id or name goes by its own. */
+/** A preset's id, or the path of a JSON file. */
 export async function loadPolicy(idOrPath: string): Promise<Policy> {
   const isPreset = PRESETS.some(({ id }) => id === idOrPath);
   const isPath = idOrPath === STANDARD_STREAM || /[./\\]/.test(idOrPath) || existsSync(idOrPath);
   if (isPreset || !isPath) return presetById(idOrPath);
 
-  return loadJson(idOrPath, 'policy', (value, name) =>
-    parsePolicy(isObject(value) ? { id: name, name, ...value } : value),
-  );
+  return loadJson(idOrPath, 'policy', policyOfFile);
 }
 
 export const loadPrices = (path: string): Promise<PriceTable> =>

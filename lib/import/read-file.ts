@@ -1,5 +1,6 @@
 import { blobBytes } from '../payload/chunks';
 import type { ImportedFile } from '../session/events';
+import { isSessionFile, SESSION_FORMAT } from '../session/session-file';
 import { InputError } from '../text/errors';
 import { plural } from '../text/format';
 import { checkLimit } from '../text/limits';
@@ -18,6 +19,8 @@ export interface ParsedFile extends Records {
   importer: Importer;
 }
 
+const HEAD_BYTES = 64;
+
 const importerOf = (records: JsonObject[]): Importer | undefined =>
   IMPORTERS.find((importer) => importer.detect(records));
 
@@ -29,6 +32,9 @@ export async function parseFile(
   signal?: AbortSignal,
 ): Promise<ParsedFile | undefined> {
   if (blob.size === 0) throw new InputError(`${name} is empty.`);
+  if (isSessionFile(new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer()))) {
+    throw new InputError(`${name} is a saved session. Open it by itself, outside any archive or folder.`);
+  }
   async function* source(): AsyncGenerator<Uint8Array> {
     for await (const bytes of blobBytes(blob)) {
       onBytes(bytes.length);
@@ -47,6 +53,11 @@ export async function parseFile(
     return !!importer;
   }
   const found = await readRecords(name, source(), isWanted, blob.size);
+  if (found.records[0]?.format === SESSION_FORMAT) {
+    throw new InputError(
+      `${name} is part of a saved session that was unpacked. Open the .spillway file as it was exported.`,
+    );
+  }
   const importer = checkedImporterOf(found.records);
   return importer && { name, importer, ...found };
 }

@@ -1,6 +1,6 @@
 import { deflateSync, inflateSync, strFromU8, strToU8 } from 'fflate';
 import { sha256 } from 'hash-wasm';
-import { decodeChunk, sniffCharset } from '../payload/charset';
+import { fileText } from '../payload/file-text';
 import { InputError } from '../text/errors';
 import { formatBytes } from '../text/format';
 import type { Lesson } from './format';
@@ -15,8 +15,7 @@ function checkSize(bytes: number): void {
 
 export async function readLessonFile(blob: Blob): Promise<Lesson> {
   checkSize(blob.size);
-  const bytes = new Uint8Array(await blob.arrayBuffer());
-  const lesson = parseLessonText(decodeChunk(bytes, sniffCharset(bytes), true).text);
+  const lesson = parseLessonText(await fileText(blob));
   // With its defaults written out, it must still fit a link.
   checkSize(strToU8(JSON.stringify(lesson)).length);
   return lesson;

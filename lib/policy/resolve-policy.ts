@@ -1,6 +1,10 @@
-import { parseUserJson } from '../text/json';
+import { isObject, parseUserJson } from '../text/json';
 import { parsePolicy, type Policy } from './policy';
 import { presetById } from './presets';
+
+/** A file that gives no id or name goes by its own, which is `name`. */
+export const policyOfFile = (value: unknown, name: string): Policy =>
+  parsePolicy(isObject(value) ? { id: name, name, ...value } : value);
 
 /** Takes a preset's id, a policy, or a policy's JSON. */
 export function resolvePolicy(choice: string | object): Policy {

@@ -16,13 +16,14 @@ import { payloadsOf } from './session-store';
 
 export { isSessionFile } from './session-file-gzip';
 
+export const SESSION_FORMAT = 'spillway-session';
 const MANIFEST = 'manifest.json';
 const LOG = 'events.jsonl';
 const payloadName = (id: string): string => `payloads/${id}`;
 const SUBJECT = 'The session file';
 const EVENTS_PER_PART = 1000;
 
-const manifestSchema = z.object({ format: z.literal('spillway-session'), version: z.int().positive() });
+const manifestSchema = z.object({ format: z.literal(SESSION_FORMAT), version: z.int().positive() });
 
 export interface ReadSessionOptions {
   signal?: AbortSignal;
@@ -41,7 +42,7 @@ export function writeSessionFile(
 async function* entriesOf(events: readonly SessionEvent[], store: PayloadStore): AsyncGenerator<TarEntry> {
   // A missing payload is reported before the first byte is written.
   const records = await Promise.all(payloadsOf(events).map((id) => payloadRecord(store, id)));
-  const manifest: z.infer<typeof manifestSchema> = { format: 'spillway-session', version: FORMAT_VERSION };
+  const manifest: z.infer<typeof manifestSchema> = { format: SESSION_FORMAT, version: FORMAT_VERSION };
   const head = [jsonLinesEntry(MANIFEST, [manifest]), jsonLinesEntry(LOG, events)];
   // So is a file too large to be opened again.
   const sizes = [...head.map(({ size }) => size), ...records.map(({ bytes }) => bytes)];

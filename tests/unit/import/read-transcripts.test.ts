@@ -1,5 +1,5 @@
 import { buffer } from 'node:stream/consumers';
-import { gzipSync, zipSync } from 'fflate';
+import { gunzipSync, gzipSync, zipSync } from 'fflate';
 import { createTar } from 'nanotar';
 import { describe, expect, test } from 'vitest';
 import { openAiChat } from '@/lib/import/formats/openai-chat';
@@ -146,6 +146,10 @@ describe('archives', () => {
     const saved = await buffer(writeSessionFile(events, contents.store));
     const { origin } = await open(fileOf('a.spillway', saved), fileOf('b', bytes));
     expect(origin.ignored?.map(({ name }) => name)).toEqual(['a.spillway']);
+    await expect(open(fileOf('a.zip', zipSync({ 'a.spillway': saved })))).rejects.toThrow(
+      'a.spillway is a saved session. Open it by itself',
+    );
+    await expect(open(fileOf('a.tar', gunzipSync(saved)))).rejects.toThrow('saved session that was unpacked');
   });
 });
 

@@ -1,6 +1,7 @@
 // Input past the limits, made when it is needed.
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
+import { zipSync } from 'fflate';
 import { compress } from '@/lib/session/session-file-gzip';
 import { writeTar, type TarEntry } from '@/lib/session/session-file-tar';
 
@@ -22,4 +23,15 @@ export function sessionFileOf(log: string, size = log.length): Promise<Buffer> {
     yield { name: 'events.jsonl', size, bytes: [Buffer.from(log)] };
   }
   return buffer(compress(writeTar(entries())));
+}
+
+const DEFLATED = 8;
+
+/** A zip whose one entry, of 2 MB, is listed as unpacking to `bytes`. */
+export function zipListing(bytes: number) {
+  const zip = Buffer.from(zipSync({ a: [new Uint8Array(2e6), { level: 0 }] }));
+  const entry = zip.lastIndexOf('PK\x01\x02');
+  zip.writeUInt16LE(DEFLATED, entry + 10);
+  zip.writeUInt32LE(bytes, entry + 24);
+  return zip;
 }

@@ -10,8 +10,9 @@ import type { SavedSession } from '@/lib/session/session-store';
 import { linkTo } from '@/lib/state/base-path';
 import { useLanes, type LoadedLane } from '@/lib/state/compare-lanes';
 import { compareUrl, laneCount, type CompareSource } from '@/lib/state/compare-location';
-import { callEngine, useAction } from '@/lib/state/engine-calls';
+import { useAction } from '@/lib/state/engine-calls';
 import { usePriceTable } from '@/lib/state/price-settings';
+import { listSavedSessions } from '@/lib/state/saved-list';
 import { enterFullScreen } from '../present/full-screen';
 import { TopBar } from '../shell/top-bar';
 import { Button } from '../ui/controls';
@@ -33,7 +34,7 @@ const Presentation = lazyPart(async () => (await import('../present/presentation
 /** Listed again whenever `revision` changes. */
 function useSavedSessions(revision?: unknown): SavedSession[] | undefined {
   const [{ value, error }, start] = useAction<SavedSession[]>();
-  useEffect(() => start(() => callEngine('listSessions')), [start, revision]);
+  useEffect(() => start(listSavedSessions), [start, revision]);
   // If storage is at fault, loading any comparison says so.
   return error ? [] : value;
 }
@@ -75,7 +76,7 @@ function Comparison({
   const loading = <Loading lanes={lanes} count={laneCount(source)} />;
 
   if (view.slide && !error) {
-    return <Presentation {...{ source, sides, loading, view, changeView }} />;
+    return <Presentation {...{ source, sides, loading, view, changeView }} lanes={loaded} />;
   }
   function present(): void {
     enterFullScreen();

@@ -1,6 +1,6 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Turn } from '@/lib/agent/models/learner';
-import { LEARNER } from '@/lib/agent/models/learner-name';
+import { isOpenGame, LEARNER } from '@/lib/agent/models/learner-name';
 import { useOpenSession } from '@/lib/state/open-session';
 import { cancelActivity, makeMove, openSource, resumeRun, useSessionStore } from '@/lib/state/session-store';
 import { Button, ButtonLink } from '../ui/controls';
@@ -20,9 +20,8 @@ export function Game({ id }: { id: string }): ReactNode {
   const [shown, setShown] = useState<Turn>();
   if (open && turn && turn !== shown) setShown(turn);
 
-  const stop = open?.session.stop;
   const isGame = open?.session.start.model === LEARNER;
-  const isOver = stop !== undefined && stop.reason !== 'cancelled';
+  const isOver = open && !isOpenGame(open.session);
   const isInterrupted = isGame && !isOver && activity === 'idle' && !error;
   useEffect(() => {
     openSource({ type: 'saved', id }, {});

@@ -1,9 +1,11 @@
 'use client';
 
-import { useEffect, type ReactNode } from 'react';
+import { useEffect, useState, type ReactNode } from 'react';
+import { isOpenGame } from '@/lib/agent/models/learner-name';
 import { useOpenSession } from '@/lib/state/open-session';
 import { cancelActivity, useSessionStore } from '@/lib/state/session-store';
 import { ApprovalDialog } from '../chat/approval-dialog';
+import { SpoilerGuard } from '../play/spoiler-guard';
 import { TopBar } from '../shell/top-bar';
 import { Button, ButtonLink } from '../ui/controls';
 import { Deferred } from '../ui/deferred';
@@ -21,7 +23,9 @@ export function SessionPage(): ReactNode {
   const open = useOpenSession();
   const error = useSessionStore((state) => state.error);
   const warning = useSessionStore((state) => state.warning);
-  const shown = linkError ? undefined : open;
+  const [spoiled, setSpoiled] = useState<string>();
+  const guarded = !linkError && open && isOpenGame(open.session) && open.id !== spoiled && open.id;
+  const shown = linkError || guarded ? undefined : open;
   const title = shown?.session.start.title;
   useEffect(() => {
     if (title) document.title = `${title} · Spillway`;
@@ -40,6 +44,8 @@ export function SessionPage(): ReactNode {
               <Panes open={shown} />
             </Deferred>
           </>
+        ) : guarded ? (
+          <SpoilerGuard id={guarded} onShow={() => setSpoiled(guarded)} />
         ) : (
           <Waiting error={linkError ?? error} warning={warning} />
         )}

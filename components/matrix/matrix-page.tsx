@@ -1,10 +1,9 @@
 'use client';
 
-import { useSearchParams } from 'next/navigation';
 import { useEffect, useMemo, useState, type ReactNode } from 'react';
 import { BUILT_IN } from '@/lib/agent/models/built-in-name';
 import { cellsOf } from '@/lib/analysis/matrix/cells';
-import { withBasePath } from '@/lib/state/base-path';
+import { rewriteAddress, useAddressParams } from '@/lib/state/address';
 import { matrixUrl, parseChoice, type MatrixChoice } from '@/lib/state/matrix-choice';
 import { knownRuns, useMatrixStore, usePaidRuns } from '@/lib/state/matrix-store';
 import { useSettingsFault } from '@/lib/state/local-settings';
@@ -69,12 +68,12 @@ export function MatrixPage(): ReactNode {
 
 /** The choice is in the address. It is held here too, since the router reports a rewrite late. */
 function useChoice(): [ReturnType<typeof parseChoice>, (choice: MatrixChoice) => void] {
-  const params = useSearchParams();
+  const params = useAddressParams();
   const [query, setQuery] = useState(String(params));
   useEffect(() => setQuery(location.search), [params]);
   const parsed = useMemo(() => parseChoice(new URLSearchParams(query)), [query]);
   function choose(choice: MatrixChoice): void {
-    history.replaceState(null, '', withBasePath(matrixUrl(choice)));
+    rewriteAddress(matrixUrl(choice));
     setQuery(location.search);
   }
   return [parsed, choose];

@@ -1,7 +1,7 @@
 // Where a log has got to. The loop keeps no state of its own, so it can go on from any log.
 import { answerBlocks } from '../session/answers';
 import type { Session } from '../session/session';
-import { isEdit, originalOf, type PlacedBlock, type Thread } from '../session/thread';
+import { actionsOf, originalOf, type PlacedBlock, type Thread } from '../session/thread';
 import { ancestorsOf } from './sub-agent-threads';
 
 /** A fork goes on in the thread that it forked from. Our own sub-agent is taken up by the call that waits for it. */
@@ -9,9 +9,6 @@ export function liveThread(session: Session): Thread {
   const thread = session.thread(session.start.forkedFrom?.thread ?? session.main.id);
   return ancestorsOf(session, thread).at(-1) ?? thread;
 }
-
-export const actionsOf = (thread: Thread): PlacedBlock[] =>
-  thread.history.filter((entry): entry is PlacedBlock => !isEdit(entry));
 
 /** The task's own questions that have been asked. A follow-up is not one. */
 export const questionsAsked = (thread: Thread): PlacedBlock[] =>

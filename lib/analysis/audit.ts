@@ -1,18 +1,15 @@
 import type { Contents } from '../content/contents';
 import { isModelOutput, type BlockId } from '../session/blocks';
 import type { Session } from '../session/session';
-import { isEdit, type PlacedBlock, type PlacedEdit, type Thread } from '../session/thread';
+import { isEdit, type PlacedBlock, type PlacedEdit } from '../session/thread';
 import { InputError } from '../text/errors';
+import { compactionDepths, isReadable, summaryState, type SummaryState } from './compactions';
 import { blocksHolding, breathe, reachOf } from './holders';
 import { exactStrings, readableParts } from './needed-strings';
 import { editRef, type EditRef, type Reach } from './reach';
+import { OWN_LINE, unsourcedIn } from './unsourced';
 
 const DROPPED_LISTED = 500;
-/** Lines whose figures are ours, and no fact of the history: a handle's size and hash, or the mark of a cut. */
-const OWN_LINE = /^(?:\[h_[0-9a-f]+\] |.* · sha256 |\[… .* left out …\]).*$/gm;
-const FILE_OR_URL = /^[/~.]|\.\w+$|:\/\//;
-/** A range or an estimate is the summariser's own sum. */
-const WORKED_OUT = /^(?:\d+-\d+$|~\d)/;
 
 interface DroppedString {
   text: string;
@@ -53,8 +50,7 @@ export interface CompactionAudit {
   step: number;
   /** 1 for a summary of the history itself, 2 for a summary of that summary, and so on. */
   depth: number;
-  /** `missing`: the transcript has none, whether or not the harness wrote one. */
-  summary: 'text' | 'encrypted' | 'missing';
+  summary: SummaryState;
   /** Null, for unknown, if the summary cannot be read: it may hold anything. */
   losses: CompactionLosses | null;
 }
@@ -84,33 +80,6 @@ export async function auditCompaction(
     losses: isReadable(placed) ? await lossesOf(placed, session, { contents, signal }) : null,
   };
 }
-
-/** How many summaries deep each of a thread's compactions is. */
-export function compactionDepths(thread: Thread): Map<PlacedEdit, number> {
-  const compactions = new Map<PlacedEdit, number>();
-  const depths = new Map<PlacedBlock, number>();
-  for (const placed of thread.edits) {
-    const earlier = Math.max(0, ...summariesIn(placed.removed).map((summary) => depths.get(summary) ?? 1));
-    // Any other edit that brings a summary in has only moved it.
-    const depth = placed.edit.move === 'compact' ? earlier + 1 : Math.max(1, earlier);
-    if (placed.edit.move === 'compact') compactions.set(placed, depth);
-    for (const summary of summariesIn(placed.inserted)) depths.set(summary, depth);
-  }
-  return compactions;
-}
-
-const summariesIn = (blocks: PlacedBlock[]): PlacedBlock[] =>
-  blocks.filter(({ block }) => block.kind === 'summary');
-
-function summaryState({ inserted }: PlacedEdit): CompactionAudit['summary'] {
-  const summaries = summariesIn(inserted).map(({ block }) => block);
-  if (summaries.some(({ opaque }) => opaque?.some(({ type }) => type === 'encrypted'))) return 'encrypted';
-  return summaries.some(({ content }) => content.type !== 'missing') ? 'text' : 'missing';
-}
-
-/** Whether it can be known what an edit kept. */
-export const isReadable = (placed: PlacedEdit): boolean =>
-  placed.edit.move !== 'compact' || summaryState(placed) === 'text';
 
 async function lossesOf(placed: PlacedEdit, session: Session, reading: Reading): Promise<CompactionLosses> {
   const { contents, signal } = reading;
@@ -149,46 +118,12 @@ async function lossesOf(placed: PlacedEdit, session: Session, reading: Reading):
       })
       .sort((a, b) => a.by - b.by),
     droppedHandles: droppedHandles(placed, session, reach),
-    unsourced: await unsourcedIn(placed, session, reading),
+    unsourced: await unsourcedIn(placed, session, contents, signal),
   };
 }
 
 const rankOf = ({ state, text }: DroppedString): number =>
   (state === 'lost' ? 0 : 2) + (/\s/.test(text) ? 1 : 0);
-
-/** Most of a summary comes from the blocks that it replaced, so the rest of the history is seldom read. */
-async function unsourcedIn(
-  placed: PlacedEdit,
-  session: Session,
-  { contents, signal }: Reading,
-): Promise<string[]> {
-  const summaries = summariesIn(placed.inserted);
-  const earlier = [...session.blocks.values()].filter(
-    ({ thread, block }) => thread === placed.thread && block.id < summaries[0].block.id,
-  );
-  let claims = await claimsOf(summaries, contents);
-  for (const blocks of [placed.removed, earlier]) {
-    if (claims.length === 0) break;
-    const holders = await blocksHolding(claims, blocks, contents, signal);
-    claims = claims.filter((claim) => !holders.has(claim));
-  }
-  return claims;
-}
-
-/** A summary's sentences are its own wording, so only its paths, ids and numbers can be checked. */
-async function claimsOf(summaries: PlacedBlock[], contents: Contents): Promise<string[]> {
-  const texts = await Promise.all(summaries.map(({ block }) => contents.text(block.content)));
-  const words = texts
-    .join('\n')
-    .replace(OWN_LINE, '')
-    .split(/<\/|[\s`*"'()[\]{}<>=;]/);
-  const claims = words
-    .flatMap(exactStrings)
-    .map((word) => word.replace(/(\.\w+):[\d:-]+$/, '$1'))
-    // In "read/write", a slash only joins words.
-    .flatMap((word) => (FILE_OR_URL.test(word) ? word : word.split('/').flatMap(exactStrings)));
-  return [...new Set(claims)].filter((word) => !WORKED_OUT.test(word));
-}
 
 /** A call or a message of the model's. Its reasoning is not always recorded, so it never counts. */
 const isSaid = ({ block }: PlacedBlock): boolean =>

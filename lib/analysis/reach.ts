@@ -5,6 +5,7 @@ import type { EventOf, SessionEvent } from '../session/events';
 import { blocksOf, type Session } from '../session/session';
 import { isVisibleAt, type PlacedBlock, type PlacedEdit, type Thread } from '../session/thread';
 import { append } from './lists';
+import { endedAt, merge, type Span } from './spans';
 
 export type ReachState = 'visible' | 'reachable' | 'lost';
 
@@ -36,9 +37,6 @@ export interface ReachRange extends Whereabouts {
   /** The handle whose expiry did. */
   expired?: string;
 }
-
-/** Steps `from` to `until - 1`, and the edits at each end. A `PlacedBlock` is one. */
-type Span = Pick<PlacedBlock, 'from' | 'until' | 'addedBy' | 'removedBy'>;
 
 interface Route {
   handle: string;
@@ -215,24 +213,6 @@ export class Reach {
     append(this.archivesByBlock, block, archive);
     append(this.handlesByBlock, block, archive);
   }
-}
-
-function endedAt(spans: Span[], end: number | undefined): Span[] {
-  if (end === undefined) return spans;
-  return spans
-    .filter(({ from }) => from < end)
-    .map((span) => (span.until < end ? span : { from: span.from, until: end, addedBy: span.addedBy }));
-}
-
-/** Joins the spans that touch or overlap. */
-function merge(spans: readonly Span[]): Span[] {
-  const merged: Span[] = [];
-  for (const { from, until, addedBy, removedBy } of spans.toSorted((a, b) => a.from - b.from)) {
-    const last = merged.at(-1);
-    if (!last || from > last.until) merged.push({ from, until, addedBy, removedBy });
-    else if (until >= last.until) Object.assign(last, { until, removedBy });
-  }
-  return merged;
 }
 
 function causeOf(state: ReachState, step: number, shown: Span[], fetched: Span[]): PlacedEdit | undefined {

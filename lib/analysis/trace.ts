@@ -1,7 +1,7 @@
 import type { Contents } from '../content/contents';
 import type { BlockId } from '../session/blocks';
 import type { Session } from '../session/session';
-import { isReadable } from './audit';
+import { isReadable } from './compactions';
 import { breathe, holds, reachOf } from './holders';
 import type { ReachRange } from './reach';
 

@@ -1,8 +1,8 @@
-import { isEdit, type PlacedBlock, type Thread } from './thread';
+import { actionsOf, type PlacedBlock, type Thread } from './thread';
 
 /** What the model said in responses that called no tool. */
 export function answerBlocks(thread: Thread): PlacedBlock[] {
-  const actions = thread.history.filter((entry): entry is PlacedBlock => !isEdit(entry));
+  const actions = actionsOf(thread);
   const stepsWithCalls = new Set(
     actions.filter(({ block }) => block.kind === 'call' && !block.estimated).map(({ from }) => from),
   );

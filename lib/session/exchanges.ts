@@ -1,6 +1,6 @@
 import { answerBlocks } from './answers';
 import type { Session } from './session';
-import { isEdit, type PlacedBlock, type Thread } from './thread';
+import { actionsOf, type PlacedBlock, type Thread } from './thread';
 
 const LONGEST_QUESTION_TOKENS = 1000;
 
@@ -13,9 +13,9 @@ export interface Exchange {
 
 /** Each answer, with the message that it replies to. */
 export function exchangesOf(session: Session, thread: Thread): Exchange[] {
-  const messages = thread.history
-    .filter((entry): entry is PlacedBlock => !isEdit(entry))
-    .filter(({ block }) => block.kind === 'user' && !block.reminder && !block.memory);
+  const messages = actionsOf(thread).filter(
+    ({ block }) => block.kind === 'user' && !block.reminder && !block.memory,
+  );
   const isInput = ({ block }: PlacedBlock): boolean =>
     session.start.origin.type === 'scenario' &&
     !block.pinned &&

@@ -63,6 +63,10 @@ export interface CallPair {
 
 export const isEdit = (entry: PlacedBlock | PlacedEdit): entry is PlacedEdit => 'edit' in entry;
 
+/** Blocks as they first arrived, and not what edits stood in for them. */
+export const actionsOf = (thread: Thread): PlacedBlock[] =>
+  thread.history.filter((entry): entry is PlacedBlock => !isEdit(entry));
+
 export const isVisibleAt = (placed: PlacedBlock, step: number): boolean =>
   placed.from <= step && step < placed.until;
 

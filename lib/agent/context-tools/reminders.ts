@@ -1,8 +1,7 @@
 import type { ContextToolName, ContextToolSettings } from '../../policy/context-tools';
 import { isModelOutput } from '../../session/blocks';
-import { originalOf, type Thread } from '../../session/thread';
+import { actionsOf, originalOf, type Thread } from '../../session/thread';
 import { formatInteger, formatPercent } from '../../text/format';
-import { actionsOf } from '../unfinished';
 import { openBranch } from './branches';
 import { CONTEXT_MARK } from './wording';
 

@@ -1,5 +1,5 @@
 import { tokensIn } from '../../session/thread';
-import { compactionDepths } from '../audit';
+import { compactionDepths } from '../compactions';
 import { editRef } from '../reach';
 import { tokensText, were, type Case, type Detector } from './finding';
 

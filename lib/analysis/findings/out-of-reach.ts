@@ -1,5 +1,5 @@
 import { plural } from '../../text/format';
-import { isReadable } from '../audit';
+import { isReadable } from '../compactions';
 import { reachOf } from '../holders';
 import { canRead } from '../reach';
 import { nameOf, tokensText, were, type Case, type Detector, type OwnHandle } from './finding';

@@ -3,7 +3,7 @@ import { findingsOf } from '../../analysis/findings/findings';
 import { describeCounts } from '../../import/file-counts';
 import type { FileCounts, ImportedFile } from '../../session/events';
 import type { Session } from '../../session/session';
-import { isEdit, type PlacedBlock, type Thread } from '../../session/thread';
+import { actionsOf, type PlacedBlock, type Thread } from '../../session/thread';
 import { totalsOf } from '../../session/totals';
 import { formatCompact, plural } from '../../text/format';
 import { oneLine } from '../../text/strings';
@@ -48,18 +48,17 @@ export async function inspect(path: string, options: OutputOptions & ThreadChoic
 
 const stepsOf = (thread: Thread): number => thread.steps.filter((step) => !step.refused).length;
 
-/** Blocks as they first arrived, and not what edits stood in for them. */
-const actionsOf = (thread: Thread, kind: 'call' | 'result'): PlacedBlock[] =>
-  thread.history.filter((entry): entry is PlacedBlock => !isEdit(entry) && entry.block.kind === kind);
+const actionsOfKind = (thread: Thread, kind: 'call' | 'result'): PlacedBlock[] =>
+  actionsOf(thread).filter(({ block }) => block.kind === kind);
 
 function countLog(session: Session): FileCounts {
   const threads = [...session.threads.values()];
-  const results = threads.flatMap((thread) => actionsOf(thread, 'result'));
+  const results = threads.flatMap((thread) => actionsOfKind(thread, 'result'));
   const reported = threads.flatMap((thread) => thread.steps.map(({ usage }) => usage?.input ?? 0));
   const { steps, compactions } = totalsOf(session);
   return {
     modelCalls: steps,
-    toolCalls: threads.flatMap((thread) => actionsOf(thread, 'call')).length,
+    toolCalls: threads.flatMap((thread) => actionsOfKind(thread, 'call')).length,
     toolResults: results.length,
     compactions,
     peakReportedInputTokens: reported.reduce((peak, input) => Math.max(peak, input), 0) || null,
@@ -103,7 +102,7 @@ const sized = (steps: number, title: string): string =>
   `${plural(steps, 'step').padStart(9)}  ${oneLine(title, LABEL_LENGTH)}`;
 
 function largestResults(thread: Thread): Row[] {
-  return actionsOf(thread, 'result')
+  return actionsOfKind(thread, 'result')
     .sort((a, b) => b.block.tokens - a.block.tokens)
     .slice(0, RESULTS_LISTED)
     .map(({ block, from }) => [

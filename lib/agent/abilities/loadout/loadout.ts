@@ -1,10 +1,9 @@
 import { z } from 'zod';
 import type { ToolDefinition } from '../../../session/blocks';
-import { originalOf } from '../../../session/thread';
+import { actionsOf, originalOf } from '../../../session/thread';
 import { formatList } from '../../../text/format';
 import { FIND_TOOLS, LOAD_TOOLS } from '../../harness-tools';
 import { defineTool } from '../../tool';
-import { actionsOf } from '../../unfinished';
 import type { AbilityContext, AbilityMaker } from '../ability';
 import { loadableNames, searchTools } from './tool-search';
 

@@ -1,6 +1,5 @@
 import type { Session } from '../../../session/session';
-import type { PlacedBlock, Thread } from '../../../session/thread';
-import { actionsOf } from '../../unfinished';
+import { actionsOf, type PlacedBlock, type Thread } from '../../../session/thread';
 
 /** What the handle on a sub-agent's transcript holds: all that it saw and said. */
 export const transcriptBlocks = (session: Session, child: Thread): PlacedBlock[] =>

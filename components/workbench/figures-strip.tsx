@@ -90,13 +90,13 @@ export const FiguresStrip = memo(function FiguresStrip({
   );
 });
 
-function WindowFigure({ open: { figures, session } }: { open: OpenSession }): ReactNode {
+function WindowFigure({ open: { figures, session, thread } }: { open: OpenSession }): ReactNode {
   const step = useViewStore((state) => state.step);
   const shown = figures[step - 1];
   return (
     <Figure
-      label={`Step ${step}, ${shown ? basisWord(shown) : 'counted'}`}
-      value={formatCompact(shown?.size ?? 0)}
+      label={shown ? `Step ${step}, ${basisWord(shown)}` : 'Window, counted'}
+      value={formatCompact(shown?.size ?? thread.tokens)}
       width={112}
     >
       of {formatCompact(session.budget.tokens)}

@@ -1,0 +1,64 @@
+import { Fragment, type ReactNode } from 'react';
+import { Crowd, isCrowded, TICK_GAP, type Tick } from './crowd';
+import { compactionMarks, smallEditMarks } from './edit-marks';
+import { thinned } from './frame';
+import { placeLabels, type Box, type Label } from './labels';
+import { noteMarks, subAgentMarks } from './thread-marks';
+import styles from './timeline.module.css';
+import { topNotes, type AreaProps } from './window-area';
+
+const CROWD_RISE = 7;
+
+export interface Drawn {
+  shape: ReactNode;
+  label?: Label;
+  /** What no label may cover. */
+  box: Box;
+}
+
+/** Something above the bars. It is drawn in full only if it has room, and else as a tick. */
+export interface Annotation extends Tick {
+  draw(): Drawn;
+}
+
+/** The marks and words above the bars, laid out together so that no label covers another. */
+export function Annotations(props: AreaProps): ReactNode {
+  const { frame, data } = props;
+  const kinds = [compactionMarks, subAgentMarks, noteMarks, smallEditMarks].map((marksOf) => marksOf(props));
+  const drawn = kinds.map((marks) => (isCrowded(marks) ? [] : marks.map((mark) => mark.draw())));
+  const ticks = kinds
+    .filter(isCrowded)
+    .flatMap((marks) => thinned(frame, marks, ({ step }) => step, TICK_GAP));
+  const tallest = ticks.reduce((most, { step }) => Math.max(most, data.steps[step - 2]?.size ?? 0), 0);
+  const labels = placeLabels(
+    frame,
+    [...topNotes(props), ...drawn.flat().flatMap(({ label }) => label ?? [])],
+    drawn.flat().map(({ box }) => box),
+  );
+  return (
+    <>
+      <Crowd frame={frame} y={Math.max(frame.top, frame.y(tallest) - CROWD_RISE)} ticks={ticks} />
+      {drawn.toReversed().map((marks, kind) => (
+        <g key={kind}>
+          {marks.map(({ shape }, index) => (
+            <Fragment key={index}>{shape}</Fragment>
+          ))}
+        </g>
+      ))}
+      <g className={styles.note} pointerEvents="none">
+        {labels.map(({ text, x, y, anchor, colour, isBold }, index) => (
+          <text
+            key={index}
+            x={x}
+            y={y}
+            textAnchor={anchor}
+            fill={colour}
+            fontWeight={isBold ? 600 : undefined}
+          >
+            {text}
+          </text>
+        ))}
+      </g>
+    </>
+  );
+}

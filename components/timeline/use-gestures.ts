@@ -1,0 +1,37 @@
+import { useEffect, useEffectEvent, useRef, type RefObject } from 'react';
+import { goToStep, pan, zoom } from '@/lib/state/view-store';
+import { stepAt, type Frame } from './frame';
+
+/**
+ * The wheel, and a drag of the playhead once a press has captured the pointer. React's own listeners would not do:
+ * they cannot stop Ctrl+wheel from zooming the page, or a move from reaching the dividers, which measure every pane.
+ */
+export function useGestures(frame: Frame, lastStep: number): RefObject<HTMLDivElement | null> {
+  const surface = useRef<HTMLDivElement>(null);
+  const xOf = ({ clientX }: MouseEvent): number => clientX - surface.current!.getBoundingClientRect().left;
+
+  const turn = useEffectEvent((event: WheelEvent) => {
+    if (event.ctrlKey || event.metaKey) {
+      zoom(Math.exp(event.deltaY / 300), frame.x.invert(xOf(event)));
+    } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
+      pan(event.deltaX / (frame.right - frame.left));
+    } else {
+      return;
+    }
+    event.preventDefault();
+  });
+  const drag = useEffectEvent((event: PointerEvent) => {
+    if (!surface.current!.hasPointerCapture(event.pointerId)) return;
+    event.stopPropagation();
+    goToStep(stepAt(frame, xOf(event), lastStep));
+  });
+
+  useEffect(() => {
+    const listening = new AbortController();
+    const options = { signal: listening.signal, passive: false };
+    surface.current!.addEventListener('wheel', (event) => turn(event), options);
+    surface.current!.addEventListener('pointermove', (event) => drag(event), options);
+    return () => listening.abort();
+  }, []);
+  return surface;
+}

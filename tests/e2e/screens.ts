@@ -14,7 +14,7 @@ import {
 } from './support';
 
 /** Called with a name whenever the page is in a state that is worth checking. */
-export type Look = (state: string) => Promise<void>;
+type Look = (state: string) => Promise<void>;
 type Tour = (page: Page, look: Look) => Promise<void>;
 
 const LOG_FILE = { name: 'boiler.log', mimeType: 'text/plain', buffer: Buffer.from(boilerLog) };

@@ -25,7 +25,7 @@ export interface Lane {
 const TRACKED_TIERS = ['scratchpad', 'file', 'knowledge'] as const;
 
 /** Where one tier of memory came into the window, in step order. */
-export interface Track {
+interface Track {
   tier: (typeof TRACKED_TIERS)[number];
   blocks: PlacedBlock[];
 }

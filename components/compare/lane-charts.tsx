@@ -77,7 +77,7 @@ function LaneChart({ side, frame, data, step, lastStep, onStep }: LaneChartProps
     if (type === 'pointerdown' && button === 0) currentTarget.setPointerCapture(pointerId);
     const box = currentTarget.getBoundingClientRect();
     const x = clientX - box.left;
-    const at = { x, y: clientY - box.top, step: stepAt(frame, x, lastStep), mark: markAt(target) };
+    const at = { x, y: clientY - box.top, step: stepAt(frame, x, lastStep), mark: markAt(target, x) };
     const isDragging = currentTarget.hasPointerCapture(pointerId);
     const isOnSteps = x >= frame.left && x < frame.x(data.steps.length);
     if (isDragging) onStep(at.step);
@@ -92,7 +92,7 @@ function LaneChart({ side, frame, data, step, lastStep, onStep }: LaneChartProps
       onPointerLeave={() => setHover(undefined)}
     >
       <Scene frame={frame} data={data} />
-      <Marker frame={frame} step={step} />
+      <Marker frame={frame} step={Math.max(1, Math.min(step, data.steps.length))} />
       {hover && <Tooltip hover={hover} frame={frame} open={asOpenSession(side)} standsAlone />}
     </div>
   );

@@ -1,10 +1,10 @@
 import { useCallback, type ReactNode } from 'react';
 import type { StepFigures } from '@/lib/analysis/step-figures';
-import { costOf } from '@/lib/session/prices';
+import { costOf, REFERENCE_PRICE } from '@/lib/session/prices';
 import type { WireFormat } from '@/lib/session/wire-formats';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';
-import { useViewStore } from '@/lib/state/view-store';
+import { usePaneStep } from '@/lib/state/pane-steps';
 import { formatClock, formatInteger, formatPercent, formatUsd } from '@/lib/text/format';
 import { EditWindowButton } from '../chat/edit-window';
 import { ForkButton } from '../chat/fork-dialog';
@@ -14,28 +14,36 @@ import { Empty } from '../ui/feedback';
 import { Facts, Stack, TabbedPane } from '../ui/pane';
 import { cacheSentence, sizeBasis } from '../workbench/wording';
 
+const useStep = (): number => usePaneStep('inspector');
+
+/** Only its parts follow the playhead: drawing the tabs again at each step would cost more than all of them. */
 export function StepInspector({ open }: { open: OpenSession }): ReactNode {
-  const step = useViewStore((state) => state.step);
-  const figures = open.figures[step - 1];
   return (
     <TabbedPane
       name="Inspector"
       canEnlarge
-      title={`Step ${step}`}
-      actions={
-        figures && (
-          <>
-            <EditWindowButton open={open} step={step} />
-            <ForkButton open={open} from={{ thread: open.thread.id, step }} />
-          </>
-        )
-      }
+      title={<StepTitle />}
+      actions={<StepActions open={open} />}
       tabs={[
-        { name: 'Figures', content: figures && <StepFacts open={open} figures={figures} /> },
-        { name: 'OpenAI request', content: <Request open={open} step={step} format="openai" /> },
-        { name: 'Anthropic request', content: <Request open={open} step={step} format="anthropic" /> },
+        { name: 'Figures', content: <StepFacts open={open} /> },
+        { name: 'OpenAI request', content: <Request open={open} format="openai" /> },
+        { name: 'Anthropic request', content: <Request open={open} format="anthropic" /> },
       ]}
     />
+  );
+}
+
+const StepTitle = (): ReactNode => `Step ${useStep()}`;
+
+function StepActions({ open }: { open: OpenSession }): ReactNode {
+  const step = useStep();
+  return (
+    open.figures[step - 1] && (
+      <>
+        <EditWindowButton open={open} step={step} />
+        <ForkButton open={open} from={{ thread: open.thread.id, step }} />
+      </>
+    )
   );
 }
 
@@ -46,14 +54,12 @@ function gapSentence({ unaccounted, size, step }: StepFigures): string {
     : `${counted} That is more than was reported, so the bands are scaled down to fit.`;
 }
 
-function StepFacts({
-  open: { session, totals },
-  figures,
-}: {
-  open: OpenSession;
-  figures: StepFigures;
-}): ReactNode {
-  const { step, size, usage, isReported } = figures;
+function StepFacts({ open }: { open: OpenSession }): ReactNode {
+  const { session, totals } = open;
+  const figures = open.figures[useStep() - 1];
+  if (!figures) return null;
+  const { step, size, usage, isReported, price } = figures;
+  const priceName = price === REFERENCE_PRICE ? price.name : `price of ${price.name}`;
   return (
     <Stack>
       <Facts
@@ -71,7 +77,7 @@ function StepFacts({
           ['Cache', cacheSentence(figures, totals.basis)],
           usage && [
             'Response',
-            `${formatInteger(usage.output)} tokens. The call costs ${formatUsd(costOf(usage, figures.price))} (${figures.price.name}).`,
+            `${formatInteger(usage.output)} tokens. The call costs ${formatUsd(costOf(usage, figures.price))} at the ${priceName}.`,
           ],
           step.time !== null && ['Time', [formatClock(step.time), step.model].filter(Boolean).join(' · ')],
         ]}
@@ -80,15 +86,8 @@ function StepFacts({
   );
 }
 
-function Request({
-  open: { id, thread },
-  step,
-  format,
-}: {
-  open: OpenSession;
-  step: number;
-  format: WireFormat;
-}): ReactNode {
+function Request({ open: { id, thread }, format }: { open: OpenSession; format: WireFormat }): ReactNode {
+  const step = useStep();
   const { value, error } = useLoaded(
     useCallback(() => callEngine('requestText', id, thread.id, step, format), [id, thread.id, step, format]),
   );

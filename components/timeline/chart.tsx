@@ -1,11 +1,11 @@
-import { useEffect, useMemo, useRef, useState, type PointerEvent, type ReactNode } from 'react';
+import { useMemo, useState, type PointerEvent, type ReactNode } from 'react';
 import type { OpenSession } from '@/lib/state/open-session';
 import { useSearchStore } from '@/lib/state/search-store';
 import { wholeRange } from '@/lib/state/step-range';
-import { goToStep, pan, select, showThread, useViewStore, zoom } from '@/lib/state/view-store';
+import { goToStep, select, showThread, useViewStore } from '@/lib/state/view-store';
 import { useSize, type Size } from '../ui/hooks';
 import { chartDataOf, type ChartData } from './chart-data';
-import { frameOf, lanesThatFit, stepAt, type Frame } from './frame';
+import { frameOf, lanesThatFit, stepAt } from './frame';
 import { MarkCursor } from './mark-cursor';
 import { markAt, type Mark } from './marks';
 import { NothingOffloaded } from './nothing-offloaded';
@@ -14,6 +14,7 @@ import { Playhead } from './playhead';
 import { Scene } from './scene';
 import styles from './timeline.module.css';
 import { Tooltip, type Hover } from './tooltip';
+import { useGestures } from './use-gestures';
 
 export function Chart({ open }: { open: OpenSession }): ReactNode {
   const [size, observe] = useSize();
@@ -50,12 +51,12 @@ export function SizedChart({ open, size, steps, fixed }: SizedChartProps): React
     [size, range, steps, data, hasBand],
   );
   const [hover, setHover] = useState<Hover>();
-  const surface = useWheel(frame);
+  const surface = useGestures(frame, data.steps.length);
 
   function locate({ clientX, clientY, currentTarget, target }: PointerEvent): Hover {
     const box = currentTarget.getBoundingClientRect();
     const x = clientX - box.left;
-    return { x, y: clientY - box.top, step: stepAt(frame, x, data.steps.length), mark: markAt(target) };
+    return { x, y: clientY - box.top, step: stepAt(frame, x, data.steps.length), mark: markAt(target, x) };
   }
   const isOnSteps = ({ x }: Hover): boolean => x >= frame.left && x <= frame.x(data.steps.length);
 
@@ -70,8 +71,7 @@ export function SizedChart({ open, size, steps, fixed }: SizedChartProps): React
   }
   function move(event: PointerEvent): void {
     const at = locate(event);
-    if (event.currentTarget.hasPointerCapture(event.pointerId)) goToStep(at.step);
-    else setHover(at.mark || isOnSteps(at) ? at : undefined);
+    setHover(at.mark || isOnSteps(at) ? at : undefined);
   }
 
   return (
@@ -105,28 +105,4 @@ function openTraceRange(index: number): void {
   if (useViewStore.getState().whatIf) goToStep(fromStep);
   else if (edit) select({ type: 'edit', index: edit.index }, fromStep);
   else select(block ? { type: 'block', id: block } : { type: 'step' }, fromStep);
-}
-
-/** React's wheel listeners are passive, and could not stop Ctrl+wheel from zooming the page. */
-function useWheel(frame: Frame): React.RefObject<HTMLDivElement | null> {
-  const surface = useRef<HTMLDivElement>(null);
-  useEffect(() => {
-    const element = surface.current!;
-    function turn(event: WheelEvent): void {
-      if (event.ctrlKey || event.metaKey) {
-        zoom(
-          Math.exp(event.deltaY / 300),
-          frame.x.invert(event.clientX - element.getBoundingClientRect().left),
-        );
-      } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-        pan(event.deltaX / (frame.right - frame.left));
-      } else {
-        return;
-      }
-      event.preventDefault();
-    }
-    element.addEventListener('wheel', turn, { passive: false });
-    return () => element.removeEventListener('wheel', turn);
-  }, [frame]);
-  return surface;
 }

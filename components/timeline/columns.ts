@@ -3,7 +3,11 @@ import { bandHeight, BANDS, type Band } from '../ui/bands';
 import { CACHE_HEIGHT, type Frame } from './frame';
 
 const NARROWEST_COLUMN = 2;
-const NARROWEST_WITH_GAP = 6;
+const NARROWEST_WITH_GAP = 8;
+const NARROWEST_SMOOTH = 16;
+
+/** Many thin bars are drawn on whole pixels, which is sharper and several times faster to paint. */
+export const isSnapped = (frame: Frame): boolean => frame.stepWidth < NARROWEST_SMOOTH;
 
 /** One step or, where steps are thinner than can be drawn, the largest of several. */
 export interface Column {
@@ -18,20 +22,23 @@ export function columnsOf(frame: Frame, steps: readonly StepFigures[]): Column[]
   const stepsPerColumn = Math.ceil(NARROWEST_COLUMN / frame.stepWidth);
   const gap = frame.stepWidth >= NARROWEST_WITH_GAP ? 1 : 0;
   const end = Math.min(steps.length, Math.ceil(frame.range[1]));
+  const snap = snapOf(frame);
   const columns: Column[] = [];
   for (
     let start = Math.floor(frame.range[0] / stepsPerColumn) * stepsPerColumn;
     start < end;
     start += stepsPerColumn
   ) {
-    const group = steps.slice(start, start + stepsPerColumn);
-    const misses = group.map(missShare).filter((share) => share !== undefined);
-    columns.push({
-      x: frame.x(start),
-      width: group.length * frame.stepWidth - gap,
-      figures: group.reduce((largest, figures) => (figures.size > largest.size ? figures : largest)),
-      missShare: misses.length ? Math.max(...misses) : undefined,
-    });
+    const stop = Math.min(steps.length, start + stepsPerColumn);
+    let figures = steps[start];
+    let worstMiss: number | undefined;
+    for (let index = start; index < stop; index++) {
+      const share = missShare(steps[index]);
+      if (share !== undefined) worstMiss = Math.max(share, worstMiss ?? 0);
+      if (steps[index].size > figures.size) figures = steps[index];
+    }
+    const x = snap(frame.x(start));
+    columns.push({ x, width: snap(frame.x(stop)) - x - gap, figures, missShare: worstMiss });
   }
   return columns;
 }
@@ -42,37 +49,67 @@ export function missShare({ usage }: StepFigures): number | undefined {
 
 const round = (value: number): number => Math.round(value * 100) / 100;
 
-const rectangle = (x: number, y: number, width: number, height: number): string =>
-  height > 0 && width > 0
-    ? `M${round(x)} ${round(y)}h${round(width)}v${round(height)}h${-round(width)}z`
-    : '';
+const snapOf = (frame: Frame): ((value: number) => number) => (isSnapped(frame) ? Math.round : round);
+
+/** Bars from left to right. Those that touch share one outline, which is far shorter than a rectangle each. */
+class Outline {
+  private path = '';
+  /** The way back along the bottom of the open outline. */
+  private back = '';
+  private right = NaN;
+  private top = NaN;
+  private bottom = NaN;
+
+  add(left: number, right: number, top: number, bottom: number): void {
+    if (bottom <= top || right <= left) return;
+    if (left !== this.right) {
+      this.path = `${this.close()}M${left} ${top}`;
+      this.back = `H${left}z`;
+    } else {
+      if (top !== this.top) this.path += `H${left}V${top}`;
+      if (bottom !== this.bottom) this.back = `H${left}V${this.bottom}${this.back}`;
+    }
+    this.right = right;
+    this.top = top;
+    this.bottom = bottom;
+  }
+
+  close(): string {
+    return this.path && `${this.path}H${this.right}V${this.bottom}${this.back}`;
+  }
+}
 
 /** One path for each band, however many steps there are. */
 export function bandPaths(frame: Frame, columns: readonly Column[]): [Band, string][] {
-  const paths = BANDS.map((band): [Band, string] => [band, '']);
+  const snap = snapOf(frame);
+  const { waterline, top, ceiling } = frame;
+  const pixelsPerToken = (waterline - top) / ceiling;
+  const outlines = BANDS.map(() => new Outline());
   for (const { x, width, figures } of columns) {
-    let below = 0;
-    for (const path of paths) {
-      const above = below + bandHeight(figures, path[0]);
-      path[1] += rectangle(x, frame.y(above), width, frame.y(below) - frame.y(above));
-      below = above;
+    let [tokens, bottom] = [0, snap(waterline)];
+    for (let index = 0; index < BANDS.length; index++) {
+      tokens += bandHeight(figures, BANDS[index]);
+      const y = snap(Math.max(top, waterline - tokens * pixelsPerToken));
+      outlines[index].add(x, snap(x + width), y, bottom);
+      bottom = y;
     }
   }
-  return paths.filter(([, path]) => path !== '');
+  return BANDS.map((band, index): [Band, string] => [band, outlines[index].close()]).filter(
+    ([, path]) => path,
+  );
 }
 
-export function cachePaths(
-  { cacheTop }: Frame,
-  columns: readonly Column[],
-): { hits: string; misses: string } {
-  let [hits, misses] = ['', ''];
+export function cachePaths(frame: Frame, columns: readonly Column[]): { hits: string; misses: string } {
+  const snap = snapOf(frame);
+  const [top, bottom] = [snap(frame.cacheTop), snap(frame.cacheTop + CACHE_HEIGHT)];
+  const [hits, misses] = [new Outline(), new Outline()];
   for (const { x, width, missShare: share } of columns) {
     if (share === undefined) continue;
-    hits += rectangle(x, cacheTop, width, CACHE_HEIGHT);
+    hits.add(x, snap(x + width), top, bottom);
     // A miss is the end of a request, so it is drawn at the end of the step.
-    misses += rectangle(x + width * (1 - share), cacheTop, width * share, CACHE_HEIGHT);
+    misses.add(snap(x + width * (1 - share)), snap(x + width), top, bottom);
   }
-  return { hits, misses };
+  return { hits: hits.close(), misses: misses.close() };
 }
 
 export const sizeWithoutOffloading = ({ size, step }: StepFigures): number => size + step.offloadedTokens;

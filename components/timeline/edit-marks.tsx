@@ -1,125 +1,116 @@
-import type { ReactNode } from 'react';
-import type { StepFigures } from '@/lib/analysis/step-figures';
 import type { PlacedEdit } from '@/lib/session/thread';
 import { formatCompact } from '@/lib/text/format';
 import { editVerb } from '../workbench/wording';
-import { stepCentre, thinned } from './frame';
+import type { Annotation, Drawn } from './annotations';
+import { isSnapped } from './columns';
+import { stepAt, stepCentre, thinned } from './frame';
+import { beside, boxOf, type Place } from './labels';
 import { markProps } from './marks';
-import { NoteMarks, SubAgentMarks } from './thread-marks';
 import styles from './timeline.module.css';
-import type { AreaProps } from './window-area';
+import { barTop, type AreaProps } from './window-area';
 
-const LABEL_ROOM = 130;
 const MOST_NAMED = 4;
+const MOST_NAMED_DROPS = 10;
 const SHORTEST_DROP = 16;
 const LOW_DROP = 28;
 
-export function EditMarks({ frame, data }: AreaProps): ReactNode {
-  const stepOf = ({ step }: { step: number }): number => step;
-  const spaced = frame.isNarrow ? [] : thinned(frame, data.compactions, stepOf, LABEL_ROOM);
-  // A label near the right edge runs leftwards, so it needs its neighbour's room as well as its own.
-  const labelled = new Set(
-    spaced.filter(({ step }, at) => {
-      const x = stepCentre(frame, step);
-      const runsLeft = x > frame.right - LABEL_ROOM;
-      return !runsLeft || at === 0 || x - stepCentre(frame, spaced[at - 1].step) >= 2 * LABEL_ROOM;
-    }),
-  );
-  // Names help where there are few of these edits, and would only clutter where there are many.
-  const named = new Set(
-    data.smallEdits.length > MOST_NAMED || frame.isNarrow
-      ? []
-      : thinned(
-          frame,
-          data.smallEdits.filter(({ step }) => data.compactions.every((other) => other.step !== step)),
-          stepOf,
-          LABEL_ROOM,
-        ),
-  );
-  const aboveBar = (step: number): string =>
-    `translate(${stepCentre(frame, step)} ${frame.y(data.steps[step - 1]?.size ?? 0) - 4})`;
-  return (
-    <>
-      {thinned(frame, data.smallEdits, stepOf, 9).map((placed) => {
-        const { index, step, edit, tokensBefore, tokensAfter } = placed;
-        const isNamed =
-          named.has(placed) &&
-          tokensAfter < tokensBefore &&
-          stepCentre(frame, step) < frame.right - LABEL_ROOM;
-        return (
-          <g
-            key={index}
-            transform={aboveBar(step)}
-            fill={edit.move === 'truncate' ? 'var(--bad)' : 'var(--edit)'}
-          >
-            <g {...markProps({ type: 'edit', index })}>
-              <circle r={1} cy={-3} className={styles.target} />
-              <path d="M0 0l4-6h-8z" />
-            </g>
-            {isNamed && (
-              <text x={8} fontWeight={600} className={styles.note}>
-                {editVerb(placed)} {formatCompact(tokensAfter - tokensBefore)}
-              </text>
-            )}
-          </g>
-        );
-      })}
-      {thinned(frame, data.compactions, stepOf, 6).map((placed) => (
-        <Compaction
-          key={placed.index}
-          frame={frame}
-          data={data}
-          placed={placed}
-          isLabelled={labelled.has(placed)}
-        />
-      ))}
-      <SubAgentMarks frame={frame} data={data} />
-      <NoteMarks frame={frame} data={data} />
-    </>
+const stepOf = ({ step }: PlacedEdit): number => step;
+const colourOf = ({ edit }: PlacedEdit): string => (edit.move === 'truncate' ? 'var(--bad)' : 'var(--edit)');
+
+const annotationOf = (placed: PlacedEdit, height: number, draw: () => Drawn): Annotation => ({
+  step: placed.step,
+  mark: { type: 'edit', index: placed.index },
+  colour: colourOf(placed),
+  height,
+  draw,
+});
+
+export function smallEditMarks(props: AreaProps): Annotation[] {
+  return thinned(props.frame, props.data.smallEdits, stepOf, 9).map((placed) =>
+    annotationOf(placed, 3, () => drawSmallEdit(props, placed)),
   );
 }
 
-function Compaction({
-  frame,
-  data: { steps },
-  placed,
-  isLabelled,
-}: AreaProps & { placed: PlacedEdit; isLabelled: boolean }): ReactNode {
+export function compactionMarks(props: AreaProps): Annotation[] {
+  const shown = thinned(props.frame, props.data.compactions, stepOf, 6);
+  const areNamed = !props.frame.isNarrow && shown.length <= MOST_NAMED_DROPS;
+  return shown.map((placed) => annotationOf(placed, 8, () => drawCompaction(props, placed, areNamed)));
+}
+
+/** To either side of a step's mark, raised clear of the bars there and of the budget's line. */
+function placesOverBars(props: AreaProps, step: number, text: string): Place[] {
+  const { frame, data } = props;
+  const budgetY = frame.y(data.budget);
+  return beside(stepCentre(frame, step), barTop(props, step), 8).map((place) => {
+    const { left, right } = boxOf(text, place);
+    const [first, last] = [left, right].map((x) => stepAt(frame, x, data.steps.length));
+    const tops = data.steps.slice(first - 1, last).map((_, offset) => barTop(props, first + offset));
+    const y = Math.min(place.y, ...tops);
+    const { top, bottom } = boxOf(text, { ...place, y });
+    return { ...place, y: top < budgetY && budgetY < bottom ? budgetY - 4 : y };
+  });
+}
+
+function drawSmallEdit(props: AreaProps, placed: PlacedEdit): Drawn {
+  const { frame, data } = props;
   const { index, step, tokensBefore, tokensAfter } = placed;
+  const [x, y] = [stepCentre(frame, step), barTop(props, step)];
+  // Names help where there are few of these edits, and would only clutter where there are many.
+  const isNamed =
+    !frame.isNarrow &&
+    !isSnapped(frame) &&
+    data.smallEdits.length <= MOST_NAMED &&
+    tokensAfter < tokensBefore &&
+    data.compactions.every((other) => other.step !== step);
+  const text = `${editVerb(placed)} ${formatCompact(tokensAfter - tokensBefore)}`;
+  return {
+    box: { left: x - 2, right: x + 2, top: y - 6, bottom: y },
+    label: isNamed
+      ? { text, colour: colourOf(placed), isBold: true, places: placesOverBars(props, step, text) }
+      : undefined,
+    shape: (
+      <g {...markProps({ type: 'edit', index })} transform={`translate(${x} ${y})`} fill={colourOf(placed)}>
+        <circle r={1} cy={-3} className={styles.target} />
+        <path d="M0 0l4-6h-8z" />
+      </g>
+    ),
+  };
+}
+
+/** Between two sizes of one basis: never between a count and a report. */
+function dropOf({ data: { steps } }: AreaProps, { step, tokensBefore, tokensAfter }: PlacedEdit): number {
   const after = steps[step - 1];
-  // The drop is between two sizes of one basis: never between a count and a report.
-  const isLike = ({ isReported }: StepFigures): boolean => isReported === after.isReported;
-  const before =
-    after.isReported || after.isEstimated ? steps.slice(0, step - 1).findLast(isLike) : undefined;
-  const drop = before ? before.size - after.size : tokensBefore - tokensAfter;
-  const bottom = frame.y(after.size);
-  const top = Math.min(frame.y(after.size + drop), bottom - SHORTEST_DROP);
-  const [x, width] = [stepCentre(frame, step), Math.max(frame.stepWidth - 1, 8)];
-  // Beside a short drop, a label would cover the bars and drops that follow.
-  const isAbove = bottom - top < LOW_DROP && top - frame.top > SHORTEST_DROP;
-  const side = x > frame.right - LABEL_ROOM ? -1 : 1;
-  return (
-    <g fill="var(--edit)">
-      <g {...markProps({ type: 'edit', index })}>
-        <rect x={x - width / 2} y={top} width={width} height={bottom - top} fillOpacity={0.13} />
+  for (let index = step - 2; index >= 0 && (after.isReported || after.isEstimated); index--) {
+    if (steps[index].isReported === after.isReported) return steps[index].size - after.size;
+  }
+  return tokensBefore - tokensAfter;
+}
+
+function drawCompaction(props: AreaProps, placed: PlacedEdit, isNamed: boolean): Drawn {
+  const { frame, data } = props;
+  const { size } = data.steps[placed.step - 1];
+  const drop = dropOf(props, placed);
+  const bottom = frame.y(size);
+  const top = Math.min(frame.y(size + drop), bottom - SHORTEST_DROP);
+  const [x, width] = [stepCentre(frame, placed.step), Math.max(frame.stepWidth - 1, 8)];
+  const above = beside(x, top - 5, -4);
+  const [right, left] = beside(x, (top + bottom) / 2, width / 2 + 5);
+  // Beside a short drop, a label would cover the bars and drops that follow; to the left, those before.
+  const places: Place[] = bottom - top < LOW_DROP ? [...above, right, left] : [right, ...above, left];
+  const text = drop > 0 ? `${editVerb(placed)} ${formatCompact(-drop)}` : editVerb(placed);
+  return {
+    box: { left: x - 2, right: x + 2, top, bottom },
+    label: isNamed ? { text, colour: 'var(--edit)', isBold: true, places } : undefined,
+    shape: (
+      <g {...markProps({ type: 'edit', index: placed.index })} transform={`translate(${x} ${top})`}>
+        <rect x={-width / 2} width={width} height={bottom - top} fill="var(--edit)" fillOpacity={0.13} />
         <path
-          d={`M${x} ${top + 4}V${bottom - 3}m-4-5l4 5l4-5`}
+          d={`M0 4V${bottom - top - 3}m-4-5l4 5l4-5`}
           fill="none"
           stroke="var(--edit)"
           strokeWidth={1.5}
         />
       </g>
-      {isLabelled && (
-        <text
-          x={isAbove ? x - side * 4 : x + side * (width / 2 + 5)}
-          y={isAbove ? top - 5 : (top + bottom) / 2}
-          textAnchor={side < 0 ? 'end' : 'start'}
-          fontWeight={600}
-          className={styles.note}
-        >
-          {editVerb(placed)} {drop > 0 && formatCompact(-drop)}
-        </text>
-      )}
-    </g>
-  );
+    ),
+  };
 }

@@ -83,11 +83,11 @@ export function thinned<Mark>(
   stepOf: (mark: Mark) => number,
   gap: number,
 ): Mark[] {
-  let lastX = -Infinity;
+  let lastStep = -Infinity;
   return marks.filter((mark) => {
-    const x = stepCentre(frame, stepOf(mark));
-    if (!isInRange(frame, stepOf(mark)) || x - lastX < gap) return false;
-    lastX = x;
+    const step = stepOf(mark);
+    if (!isInRange(frame, step) || (step - lastStep) * frame.stepWidth < gap) return false;
+    lastStep = step;
     return true;
   });
 }

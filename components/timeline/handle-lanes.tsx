@@ -1,11 +1,12 @@
 import type { ReactNode } from 'react';
-import type { PlacedBlock } from '@/lib/session/thread';
 import { formatCompact, formatInteger } from '@/lib/text/format';
 import { clip } from '@/lib/text/strings';
 import type { Lane } from './chart-data';
+import { Crowd, isCrowded, TICK_GAP } from './crowd';
 import { isInRange, LANE_HEIGHT, laneY, stepCentre, thinned, type Frame } from './frame';
 import { LaneNote } from './lane-note';
 import { markProps } from './marks';
+import { arrowsOf, crossingsOf, Retrievals } from './retrievals';
 import styles from './timeline.module.css';
 import type { AreaProps } from './window-area';
 
@@ -59,6 +60,9 @@ export function Water({ frame, data }: AreaProps): ReactNode {
 export function HandleLanes({ frame, data }: AreaProps): ReactNode {
   const end = frame.x(data.steps.length);
   const lanes = data.lanes.map((lane, index) => ({ frame, lane, y: laneY(frame, index) }));
+  const arrows = arrowsOf(frame, data.lanes);
+  const stemsBelow = (index: number): number[] =>
+    lanes.slice(index + 1).flatMap((props) => (props.lane.handles.length === 1 ? spanOf(props, end)[0] : []));
   return (
     <>
       {lanes.map((props) =>
@@ -68,16 +72,19 @@ export function HandleLanes({ frame, data }: AreaProps): ReactNode {
           <SingleLane key={props.y} {...props} end={end} />
         ),
       )}
-      {lanes.flatMap(({ lane, y }) =>
-        thinned(frame, lane.retrievals, ({ from }) => from, 5).map((reply) => (
-          <Retrieval key={reply.block.id} frame={frame} reply={reply} y={y} />
-        )),
+      <Retrievals frame={frame} arrows={arrows} />
+      {lanes.map(
+        (props, index) =>
+          props.lane.handles.length === 1 && (
+            <LaneNote
+              key={props.y}
+              {...props}
+              span={spanOf(props, end)}
+              crossings={[...crossingsOf(frame, arrows, index), ...stemsBelow(index)]}
+              isFinished={data.isFinished}
+            />
+          ),
       )}
-      {lanes
-        .filter(({ lane }) => lane.handles.length === 1)
-        .map((props) => (
-          <LaneNote key={props.y} {...props} span={spanOf(props, end)} isFinished={data.isFinished} />
-        ))}
     </>
   );
 }
@@ -96,11 +103,14 @@ function spanOf({ frame, lane }: Omit<LaneProps, 'y'>, end: number): [number, nu
 
 function SingleLane({ frame, lane, y, end }: LaneProps & { end: number }): ReactNode {
   const [{ handle, expired }] = lane.handles;
-  const [x, stop] = spanOf({ frame, lane }, end);
+  // Zoomed far in, a lane would be a million pixels long.
+  const [x, stop, last] = [...spanOf({ frame, lane }, end), end].map((at) =>
+    Math.max(0, Math.min(frame.width, at)),
+  );
   const thickness = Math.min(7, Math.max(2, 1.4 * (Math.log10(handle.tokens + 1) - 2)));
   return (
     <g {...markProps({ type: 'handle', name: handle.name })}>
-      <path d={`M${x} ${y}H${end}`} className={styles.target} />
+      <path d={`M${x} ${y}H${last}`} className={styles.target} />
       <g stroke="var(--pointers)">
         <path
           d={`M${x} ${y}H${stop}`}
@@ -127,52 +137,40 @@ function Cross({ x, y }: { x: number; y: number }): ReactNode {
   );
 }
 
-const TICK_GAP = 4;
-
 /** A tick wherever handles were made: the more of them, the taller. A cross wherever some expired. */
 function DensityLane({ frame, lane, y }: LaneProps): ReactNode {
-  const firsts = thinned(frame, lane.handles, ({ step }) => step, TICK_GAP);
-  const places = firsts.map((placed) => lane.handles.indexOf(placed));
+  const shown = lane.handles.filter(({ step }) => isInRange(frame, step));
+  const firsts = thinned(frame, [...shown.keys()], (index) => shown[index].step, TICK_GAP);
+  const ticks = firsts.map((first, at) => ({
+    step: shown[first].step,
+    mark: { type: 'handle', name: shown[first].handle.name } as const,
+    colour: 'var(--pointers)',
+    height: Math.min(14, 6 + 2 * Math.log2((firsts[at + 1] ?? shown.length) - first)),
+  }));
   const expiries = lane.handles
-    .flatMap(({ handle, expired }) => (expired ? { name: handle.name, step: expired.step - 1 } : []))
+    .filter(({ expired }) => expired)
+    .map(({ handle, expired }) => ({ name: handle.name, step: expired!.step - 1 }))
     .sort((a, b) => a.step - b.step);
-  const ticks = firsts.map(({ handle, step }, index) => {
-    const count =
-      (places[index + 1] ?? lane.handles.findLastIndex((placed) => isInRange(frame, placed.step)) + 1) -
-      places[index];
-    const height = Math.min(14, 6 + 2 * Math.log2(count));
-    const path = `M${stepCentre(frame, step)} ${y - height / 2}v${height}`;
-    return (
-      <g key={handle.name} {...markProps({ type: 'handle', name: handle.name })}>
-        <path d={path} className={styles.target} />
-        <path d={path} stroke="var(--pointers)" strokeWidth={3} strokeLinecap="round" />
-      </g>
-    );
-  });
-  const crosses = thinned(frame, expiries, ({ step }) => step, 3 * TICK_GAP).map(({ name, step }) => (
-    <g key={`${name} expiry`} {...markProps({ type: 'handle', name })}>
-      <Cross x={frame.x(step)} y={y} />
-    </g>
-  ));
-  return [...ticks, ...crosses];
-}
-
-/** An arrow from the lane up into the step whose window has the reply. */
-function Retrieval({ frame, reply, y }: { frame: Frame; reply: PlacedBlock; y: number }): ReactNode {
-  const x = stepCentre(frame, reply.from);
-  const reach = Math.max(4, Math.min(frame.stepWidth / 2, 20));
-  const tip = frame.waterline + 4;
-  const curve = `M${x - reach} ${y}Q${x} ${y} ${x} ${tip + 1}`;
   return (
-    <g
-      {...markProps({ type: 'block', id: reply.block.id })}
-      fill="none"
-      stroke="var(--retrieved)"
-      strokeWidth={1.5}
-    >
-      <path d={curve} className={styles.target} style={{ pointerEvents: 'stroke' }} />
-      <path d={`${curve}M${x - 3.5} ${tip + 5}l3.5-5l3.5 5`} />
-      <circle cx={x - reach} cy={y} r={3.2} fill="var(--surface)" />
-    </g>
+    <>
+      {isCrowded(ticks) ? (
+        <Crowd frame={frame} y={y} ticks={ticks} />
+      ) : (
+        ticks.map(({ step, mark, colour, height }, index) => {
+          const path = `M0 ${-height / 2}v${height}`;
+          return (
+            <g key={index} {...markProps(mark)} transform={`translate(${stepCentre(frame, step)} ${y})`}>
+              <path d={path} className={styles.target} />
+              <path d={path} stroke={colour} strokeWidth={3} strokeLinecap="round" />
+            </g>
+          );
+        })
+      )}
+      {thinned(frame, expiries, ({ step }) => step, 3 * TICK_GAP).map(({ name, step }) => (
+        <g key={name} {...markProps({ type: 'handle', name })}>
+          <Cross x={frame.x(step)} y={y} />
+        </g>
+      ))}
+    </>
   );
 }

@@ -1,7 +1,6 @@
 import type { ReactNode } from 'react';
-import { describeUse } from '@/lib/analysis/handle-use';
 import type { Lane } from './chart-data';
-import { isInRange, stepCentre, type Frame } from './frame';
+import { isInRange, type Frame } from './frame';
 
 /** SVG text has no background, so the patch behind it is sized by estimate. */
 const CHARACTER_WIDTH = 5.6;
@@ -13,36 +12,42 @@ interface NoteProps {
   y: number;
   /** Where the lane starts, and where it stops opening. */
   span: [number, number];
+  /** Where arrows and stems cross the lane. */
+  crossings: number[];
   isFinished: boolean;
 }
 
-/** How a handle was used: after the last thing that happened to it, or else before its lane, if there is room. */
-export function LaneNote({ frame, lane, y, span: [start, stop], isFinished }: NoteProps): ReactNode {
-  const [placed] = lane.handles;
-  const { handle, step, retrievals, expired } = placed;
-  const isMissing = handle.content.type === 'missing';
-  const isOpened = retrievals.length > 0;
+/** What is amiss with a handle: in the first free stretch of its lane, or else just before the lane. */
+export function LaneNote({
+  frame,
+  lane,
+  y,
+  span: [start, stop],
+  crossings,
+  isFinished,
+}: NoteProps): ReactNode {
+  const [{ handle, step, retrievals, expired }] = lane.handles;
   const note = [
     expired && 'expired',
-    isMissing && 'body missing',
-    (isFinished || isOpened) && describeUse(placed),
+    handle.content.type === 'missing' && 'body missing',
+    isFinished && retrievals.length === 0 && 'never opened',
   ]
     .filter(Boolean)
     .join(', ');
+  if (!note || !isInRange(frame, step)) return null;
   const width = note.length * CHARACTER_WIDTH + 8;
-  const lastReply = lane.retrievals.at(-1);
-  const after = GAP + (expired ? stop : lastReply ? stepCentre(frame, lastReply.from) : start);
-  const x = after + width <= frame.right ? after : start - GAP - width;
-  if (!note || x < frame.left || !isInRange(frame, step)) return null;
+  const after = expired ? stop : start;
+  const edges = [after, ...crossings.filter((crossing) => crossing > after).sort((a, b) => a - b)];
+  const isFree = (left: number): boolean =>
+    left >= frame.left &&
+    left + width <= frame.right &&
+    crossings.every((crossing) => crossing <= left - GAP / 2 || crossing >= left + width + GAP / 2);
+  const x = [...edges.map((edge) => edge + GAP), start - GAP - width].find(isFree);
+  if (x === undefined) return null;
   return (
     <g pointerEvents="none">
       <rect x={x} y={y - 7} width={width} height={14} rx={3} fill="var(--water)" />
-      <text
-        x={x + 4}
-        y={y + 4}
-        textLength={width - 8}
-        fill={isOpened && !expired && !isMissing ? 'var(--muted)' : 'var(--warn)'}
-      >
+      <text x={x + 4} y={y + 4} textLength={width - 8} fill="var(--warn)">
         {note}
       </text>
     </g>

@@ -2,7 +2,7 @@ import { useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import type { OpenSession } from '@/lib/state/open-session';
 import { useViewStore } from '@/lib/state/view-store';
 import type { Frame } from './frame';
-import { markAt, type Mark } from './marks';
+import { marksOf, type Mark } from './marks';
 import styles from './timeline.module.css';
 import { Tooltip } from './tooltip';
 
@@ -28,7 +28,11 @@ function spotsIn(chart: Element, frame: Frame): Spot[] {
       width: right - left,
       height: drawn.height + 2 * MARGIN,
     };
-    return right > frame.left + MARGIN + 1 && left < frame.right ? { mark: markAt(element)!, box } : [];
+    if (right <= frame.left + MARGIN + 1 || left >= frame.right) return [];
+    const marks = marksOf(element)!;
+    return Array.isArray(marks)
+      ? marks.map(([x, mark]) => ({ mark, box: { ...box, left: x - MARGIN - 1, width: 2 * MARGIN + 2 } }))
+      : { mark: marks, box };
   });
   return spots.sort((a, b) => a.box.left - b.box.left || a.box.top - b.box.top);
 }

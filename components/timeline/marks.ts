@@ -6,13 +6,22 @@ export type Mark =
   | { type: 'thread'; id: string }
   | { type: 'trace'; index: number };
 
+/** Marks that share one element, each with its x. */
+export type SharedMarks = [x: number, mark: Mark][];
+
 /** The attributes by which the chart knows what is under the pointer. */
-export const markProps = (mark: Mark): { 'data-mark': string; 'data-kind': string } => ({
+export const markProps = (mark: Mark | SharedMarks): { 'data-mark': string; 'data-kind': string } => ({
   'data-mark': JSON.stringify(mark),
-  'data-kind': mark.type,
+  'data-kind': Array.isArray(mark) ? mark[0][1].type : mark.type,
 });
 
-export function markAt(target: EventTarget): Mark | undefined {
+export function marksOf(target: EventTarget): Mark | SharedMarks | undefined {
   const text = (target as Element).closest('[data-mark]')?.getAttribute('data-mark');
-  return text ? (JSON.parse(text) as Mark) : undefined;
+  return text ? (JSON.parse(text) as Mark | SharedMarks) : undefined;
+}
+
+export function markAt(target: EventTarget, x: number): Mark | undefined {
+  const marks = marksOf(target);
+  if (!Array.isArray(marks)) return marks;
+  return marks.reduce((best, other) => (Math.abs(other[0] - x) < Math.abs(best[0] - x) ? other : best))[1];
 }

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useMemo, type ReactNode } from 'react';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatCompact } from '@/lib/text/format';
 import type { Frame } from './frame';
@@ -21,6 +21,7 @@ function reason({ session, thread }: OpenSession): string {
 }
 
 export function NothingOffloaded({ frame, open }: { frame: Frame; open: OpenSession }): ReactNode {
+  const text = useMemo(() => reason(open), [open]);
   return (
     <svg width={frame.width} height={frame.height} className={styles.overlay}>
       <text
@@ -29,7 +30,7 @@ export function NothingOffloaded({ frame, open }: { frame: Frame; open: OpenSess
         className={styles.note}
         style={{ stroke: 'var(--water)', strokeWidth: 6 }}
       >
-        {frame.isNarrow ? reason(open).split('. ')[0] : reason(open)}
+        {frame.isNarrow ? text.split('. ')[0] : text}
       </text>
     </svg>
   );

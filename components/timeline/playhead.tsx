@@ -3,7 +3,8 @@ import type { OpenSession } from '@/lib/state/open-session';
 import { useSearchStore } from '@/lib/state/search-store';
 import { select, useViewStore } from '@/lib/state/view-store';
 import { formatInteger } from '@/lib/text/format';
-import { BAND_HEIGHT, CACHE_HEIGHT, isInRange, stepCentre, thinned, type Frame } from './frame';
+import { BAND_HEIGHT, CACHE_HEIGHT, isInRange, stepCentre, stepTicks, thinned, type Frame } from './frame';
+import { textWidth } from './labels';
 import { markProps } from './marks';
 import styles from './timeline.module.css';
 import { TraceBand } from './trace-band';
@@ -17,6 +18,7 @@ export function Playhead({ frame, open }: { frame: Frame; open: OpenSession }): 
   const x = stepCentre(frame, step);
   const width = Math.max(frame.stepWidth + 1, 5);
   const flagWidth = Math.max(Math.min(width, 36), 14 + 7 * String(step).length);
+  const flagX = Math.min(x, frame.width - flagWidth / 2);
   const veilLeft = Math.max(frame.left, Math.min(frame.right, frame.x(step)));
   const veil = (top: number, until: number, fill: string): ReactNode => (
     <rect
@@ -25,7 +27,7 @@ export function Playhead({ frame, open }: { frame: Frame; open: OpenSession }): 
       width={frame.right + 5 - veilLeft}
       height={until - top}
       fill={fill}
-      opacity={0.55}
+      fillOpacity={0.55}
     />
   );
   if (figures.length === 0) return null;
@@ -40,6 +42,9 @@ export function Playhead({ frame, open }: { frame: Frame; open: OpenSession }): 
       )}
       {frame.hasBand && <TraceBand frame={frame} />}
       <SearchTicks frame={frame} open={open} />
+      {isInRange(frame, step) && (
+        <HiddenTicks frame={frame} lastStep={figures.length} x={flagX} width={flagWidth} />
+      )}
       <g
         role="slider"
         aria-label="Step"
@@ -61,13 +66,42 @@ export function Playhead({ frame, open }: { frame: Frame; open: OpenSession }): 
           stroke="var(--text)"
           strokeWidth={1.4}
         />
-        <rect x={x - flagWidth / 2} y={bottom} width={flagWidth} height={16} rx={4} fill="var(--text)" />
-        <text x={x} y={bottom + 12} textAnchor="middle" fontWeight={600} fill="var(--surface)">
+        <rect x={flagX - flagWidth / 2} y={bottom} width={flagWidth} height={16} rx={4} fill="var(--text)" />
+        <text x={flagX} y={bottom + 12} textAnchor="middle" fontWeight={600} fill="var(--surface)">
           {step}
         </text>
       </g>
     </svg>
   );
+}
+
+/** Blanks out the numbers on the axis that the playhead's flag would cover only in part. */
+function HiddenTicks({
+  frame,
+  lastStep,
+  x,
+  width,
+}: {
+  frame: Frame;
+  lastStep: number;
+  x: number;
+  width: number;
+}): ReactNode {
+  return stepTicks(frame, lastStep).map((tick) => {
+    const [centre, half] = [stepCentre(frame, tick), textWidth(formatInteger(tick)) / 2 + 2];
+    return (
+      Math.abs(centre - x) < half + width / 2 && (
+        <rect
+          key={tick}
+          x={centre - half}
+          y={frame.height - 17}
+          width={2 * half}
+          height={14}
+          fill="var(--surface)"
+        />
+      )
+    );
+  });
 }
 
 function SearchTicks({ frame, open }: { frame: Frame; open: OpenSession }): ReactNode {

@@ -1,11 +1,11 @@
 import { memo, type ReactNode } from 'react';
 import { formatInteger } from '@/lib/text/format';
-import { cachePaths, columnsOf } from './columns';
+import { Annotations } from './annotations';
+import { cachePaths, columnsOf, isSnapped } from './columns';
 import { CACHE_HEIGHT, stepCentre, stepTicks } from './frame';
 import { HandleLanes, Water } from './handle-lanes';
 import { MemoryTracks } from './memory-tracks';
 import styles from './timeline.module.css';
-import { EditMarks } from './edit-marks';
 import { LimitLines, Overflows, TokenAxis, WindowBars, type AreaProps } from './window-area';
 
 /** Only the sides clip. Stacked charts all get the first one's clip path, and may be taller than it. */
@@ -41,15 +41,17 @@ export const Scene = memo(function Scene({ frame, data }: AreaProps): ReactNode 
       <TokenAxis frame={frame} data={data} />
       <Water frame={frame} data={data} />
       <g clipPath="url(#plot)">
-        <WindowBars frame={frame} data={data} columns={columns} />
-        <path d={cache.hits} fill="var(--hit)" />
-        <path d={cache.misses} fill="var(--miss)" />
+        <g shapeRendering={isSnapped(frame) ? 'crispEdges' : undefined} pointerEvents="none">
+          <WindowBars frame={frame} data={data} columns={columns} />
+          <path d={cache.hits} fill="var(--hit)" />
+          <path d={cache.misses} fill="var(--miss)" />
+        </g>
         <HandleLanes frame={frame} data={data} />
       </g>
       <MemoryTracks frame={frame} data={data} />
       <LimitLines frame={frame} data={data} />
       <Overflows frame={frame} data={data} columns={columns} />
-      <EditMarks frame={frame} data={data} />
+      <Annotations frame={frame} data={data} />
       <text
         x={frame.isNarrow ? 4 : 12}
         y={cacheTop + CACHE_HEIGHT - 1}
@@ -62,8 +64,8 @@ export const Scene = memo(function Scene({ frame, data }: AreaProps): ReactNode 
           The provider reported no cache figures.
         </text>
       )}
-      {stepTicks(frame, data.steps.length).map((step) => (
-        <text key={step} x={stepCentre(frame, step)} y={height - 7} textAnchor="middle">
+      {stepTicks(frame, data.steps.length).map((step, index) => (
+        <text key={index} x={stepCentre(frame, step)} y={height - 7} textAnchor="middle">
           {formatInteger(step)}
         </text>
       ))}

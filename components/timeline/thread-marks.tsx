@@ -1,61 +1,66 @@
-import type { ReactNode } from 'react';
 import type { NoteUse } from '@/lib/analysis/note-uses';
 import { plural } from '@/lib/text/format';
 import { clip } from '@/lib/text/strings';
+import type { Annotation, Drawn } from './annotations';
 import type { SubAgent } from './chart-data';
 import { stepCentre, thinned } from './frame';
+import { beside, type Place } from './labels';
 import { markProps } from './marks';
 import styles from './timeline.module.css';
-import type { AreaProps } from './window-area';
+import { barTop, type AreaProps } from './window-area';
 
 const ROW_HEIGHT = 15;
-const SUB_AGENT_LABEL_ROOM = 230;
-const NOTE_LABEL_ROOM = 110;
 const TITLE_LENGTH = 22;
+const MOST_NAMED = 8;
 
-const stepOf = ({ step }: { step: number }): number => step;
-const barTop = ({ frame, data }: AreaProps, step: number): number =>
-  frame.y(data.steps[step - 1]?.size ?? 0) - 4;
+const isTroubled = ({ hasOverwritten, stop }: SubAgent): boolean =>
+  hasOverwritten || (!!stop && stop !== 'answered');
 
 /** A diamond for each sub-agent, stacked over the step that started it. */
-export function SubAgentMarks(props: AreaProps): ReactNode {
+export function subAgentMarks(props: AreaProps): Annotation[] {
   const { frame, data } = props;
-  const firsts = thinned(frame, data.subAgents, stepOf, 11);
-  const hasRoom = thinned(frame, firsts, stepOf, SUB_AGENT_LABEL_ROOM).length === firsts.length;
+  const firsts = thinned(frame, data.subAgents, ({ step }) => step, 11);
   return firsts.flatMap(({ step }) => {
-    const [x, bottom] = [stepCentre(frame, step), barTop(props, step)];
+    const bottom = barTop(props, step);
     const rows = Math.max(1, Math.floor((bottom - frame.top) / ROW_HEIGHT));
     const stack = data.subAgents.filter((agent) => agent.step === step).slice(0, rows);
-    const side = x > (frame.left + frame.right) / 2 ? -1 : 1;
-    return stack.map((agent, at) => {
-      const isTroubled = agent.hasOverwritten || (agent.stop && agent.stop !== 'answered');
-      return (
-        <g
-          key={agent.thread}
-          {...markProps({ type: 'thread', id: agent.thread })}
-          transform={`translate(${x} ${bottom - (stack.length - 1 - at) * ROW_HEIGHT})`}
-        >
-          <path
-            d="M0-11l5 5l-5 5l-5-5z"
-            fill={isTroubled ? 'var(--bad)' : 'var(--surface)'}
-            stroke={isTroubled ? 'var(--bad)' : 'var(--user)'}
-            strokeWidth={1.8}
-          />
-          {hasRoom && (
-            <text
-              x={side * 10}
-              y={-2}
-              textAnchor={side < 0 ? 'end' : 'start'}
-              fill={isTroubled ? 'var(--bad)' : 'var(--text)'}
-              className={styles.note}
-            >
-              {subAgentLabel(agent, frame.isNarrow)}
-            </text>
-          )}
-        </g>
-      );
-    });
+    return stack.map((agent, at) => ({
+      step,
+      mark: { type: 'thread', id: agent.thread },
+      colour: isTroubled(agent) ? 'var(--bad)' : 'var(--user)',
+      height: 6,
+      draw: () =>
+        drawSubAgent(
+          props,
+          agent,
+          bottom - (stack.length - 1 - at) * ROW_HEIGHT,
+          firsts.length <= MOST_NAMED,
+        ),
+    }));
   });
+}
+
+function drawSubAgent({ frame }: AreaProps, agent: SubAgent, y: number, isNamed: boolean): Drawn {
+  const x = stepCentre(frame, agent.step);
+  const trouble = isTroubled(agent) ? 'var(--bad)' : undefined;
+  const places = beside(x, y - 2, 10);
+  if (x > (frame.left + frame.right) / 2) places.reverse();
+  const text = subAgentLabel(agent, frame.isNarrow);
+  return {
+    box: { left: x - 4, right: x + 4, top: y - 11, bottom: y - 1 },
+    label: isNamed ? { text, colour: trouble ?? 'var(--text)', places } : undefined,
+    shape: (
+      <g {...markProps({ type: 'thread', id: agent.thread })} transform={`translate(${x} ${y})`}>
+        <circle r={1} cy={-6} className={styles.target} />
+        <path
+          d="M0-11l5 5l-5 5l-5-5z"
+          fill={trouble ?? 'var(--surface)'}
+          stroke={trouble ?? 'var(--user)'}
+          strokeWidth={1.8}
+        />
+      </g>
+    ),
+  };
 }
 
 function subAgentLabel({ title, steps, stop, hasOverwritten }: SubAgent, isBrief: boolean): string {
@@ -75,38 +80,39 @@ const NOTE_LABELS: Record<NoteUse['outcome'], (use: NoteUse) => string> = {
   overwrote: ({ version }) => `Overwrote v${version - 1} unseen`,
 };
 
+const noteColour = ({ outcome }: NoteUse): string => (outcome === 'overwrote' ? 'var(--bad)' : 'var(--text)');
+
 /** What the thread did with shared notes, over the first step whose window has the reply. */
-export function NoteMarks(props: AreaProps): ReactNode {
-  const { frame, data } = props;
-  const from = ({ placed }: NoteUse): number => placed.from;
-  const labelled = new Set(thinned(frame, data.noteUses, from, NOTE_LABEL_ROOM));
-  return thinned(frame, data.noteUses, from, 9).map((use) => {
-    const isLoss = use.outcome === 'overwrote';
-    const colour = isLoss ? 'var(--bad)' : 'var(--text)';
-    const x = stepCentre(frame, from(use));
-    return (
-      <g key={use.placed.block.id} transform={`translate(${x} ${barTop(props, from(use)) - 12})`}>
-        <g {...markProps({ type: 'block', id: use.placed.block.id })}>
-          <circle r={1} className={styles.target} />
-          <path
-            d={isLoss ? 'M-4-4l8 8m0-8l-8 8' : 'M-4 0a4 4 0 0 0 8 0a4 4 0 0 0-8 0'}
-            fill={use.outcome === 'wrote' ? colour : 'var(--surface)'}
-            stroke={colour}
-            strokeWidth={isLoss ? 2 : 1.2}
-          />
-        </g>
-        {(labelled.has(use) || isLoss) && (
-          <text
-            y={-9}
-            textAnchor={x > frame.right - NOTE_LABEL_ROOM / 2 ? 'end' : 'middle'}
-            fill={colour}
-            fontWeight={isLoss ? 600 : undefined}
-            className={styles.note}
-          >
-            {NOTE_LABELS[use.outcome](use)}
-          </text>
-        )}
+export function noteMarks(props: AreaProps): Annotation[] {
+  return thinned(props.frame, props.data.noteUses, ({ placed }) => placed.from, 9).map((use) => ({
+    step: use.placed.from,
+    mark: { type: 'block', id: use.placed.block.id },
+    colour: noteColour(use),
+    height: 3,
+    draw: () => drawNoteUse(props, use),
+  }));
+}
+
+function drawNoteUse(props: AreaProps, use: NoteUse): Drawn {
+  const { from, block } = use.placed;
+  const isLoss = use.outcome === 'overwrote';
+  const colour = noteColour(use);
+  const [x, y] = [stepCentre(props.frame, from), barTop(props, from) - 12];
+  const anchors = ['middle', 'end', 'start'] as const;
+  const places = [9, 22].flatMap((rise) => anchors.map((anchor): Place => ({ x, y: y - rise, anchor })));
+  return {
+    box: { left: x - 4, right: x + 4, top: y - 4, bottom: y + 4 },
+    label: { text: NOTE_LABELS[use.outcome](use), colour, isBold: isLoss, places },
+    shape: (
+      <g {...markProps({ type: 'block', id: block.id })} transform={`translate(${x} ${y})`}>
+        <circle r={1} className={styles.target} />
+        <path
+          d={isLoss ? 'M-4-4l8 8m0-8l-8 8' : 'M-4 0a4 4 0 0 0 8 0a4 4 0 0 0-8 0'}
+          fill={use.outcome === 'wrote' ? colour : 'var(--surface)'}
+          stroke={colour}
+          strokeWidth={isLoss ? 2 : 1.2}
+        />
       </g>
-    );
-  });
+    ),
+  };
 }

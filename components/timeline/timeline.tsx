@@ -33,7 +33,10 @@ export function Timeline({ open }: { open: OpenSession }): ReactNode {
 }
 
 export function ReplayControls(): ReactNode {
-  const { step, lastStep, isPlaying, speed, range } = useViewStore();
+  const lastStep = useViewStore((state) => state.lastStep);
+  const isPlaying = useViewStore((state) => state.isPlaying);
+  const speed = useViewStore((state) => state.speed);
+  const isZoomed = useViewStore((state) => !!state.range);
   useEffect(() => {
     if (!isPlaying) return;
     const timer = setInterval(() => playOn(1), STEP_MS / speed);
@@ -54,11 +57,18 @@ export function ReplayControls(): ReactNode {
       <Button title="Speed" aria-label={`Speed: ${speed}×`} onClick={nextSpeed}>
         {speed}×
       </Button>
-      <span className={styles.position}>
-        {lastStep ? `Step ${formatInteger(step)} of ${formatInteger(lastStep)}` : 'No steps yet'}
-      </span>
-      {range && <Button onClick={fitAll}>Show all</Button>}
+      <Position lastStep={lastStep} />
+      {isZoomed && <Button onClick={fitAll}>Show all</Button>}
     </>
+  );
+}
+
+function Position({ lastStep }: { lastStep: number }): ReactNode {
+  const step = useViewStore((state) => state.step);
+  return (
+    <span className={styles.position}>
+      {lastStep ? `Step ${formatInteger(step)} of ${formatInteger(lastStep)}` : 'No steps yet'}
+    </span>
   );
 }
 

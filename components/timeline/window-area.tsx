@@ -2,7 +2,8 @@ import type { ReactNode } from 'react';
 import { formatCompact, formatInteger, formatPercent } from '@/lib/text/format';
 import type { ChartData } from './chart-data';
 import { bandPaths, sizeWithoutOffloading, withoutOffloadingPath, type Column } from './columns';
-import { isInRange, stepCentre, type Frame } from './frame';
+import { isInRange, type Frame } from './frame';
+import { beside, type Label } from './labels';
 import styles from './timeline.module.css';
 
 const LABEL_HEIGHT = 12;
@@ -11,6 +12,10 @@ export interface AreaProps {
   frame: Frame;
   data: ChartData;
 }
+
+/** Just above a step's bar. */
+export const barTop = ({ frame, data }: AreaProps, step: number): number =>
+  frame.y(data.steps[step - 1]?.size ?? 0) - 4;
 
 export function WindowBars({ frame, data, columns }: AreaProps & { columns: Column[] }): ReactNode {
   // In a session of reported figures, a step that has only our count is drawn fainter.
@@ -23,7 +28,7 @@ export function WindowBars({ frame, data, columns }: AreaProps & { columns: Colu
     ),
   }));
   return groups.map(({ opacity, paths }) => (
-    <g key={opacity} opacity={opacity}>
+    <g key={opacity} fillOpacity={opacity}>
       {paths.map(([band, path]) => (
         <path key={band} d={path} fill={band === 'unaccounted' ? 'url(#unaccounted)' : `var(--${band})`} />
       ))}
@@ -91,13 +96,6 @@ export function TokenAxis({ frame, data }: AreaProps): ReactNode {
 
 export function LimitLines({ frame, data }: AreaProps): ReactNode {
   const { left, right, y } = frame;
-  if (data.budget > frame.ceiling) {
-    return (
-      <text x={right} y={frame.top - 9} textAnchor="end" fill="var(--bad)">
-        ↑ budget {formatCompact(data.budget)}
-      </text>
-    );
-  }
   return limitsOf({ frame, data }).map(({ tokens, label, colour, dashes }) => (
     <g key={label} fill={colour} pointerEvents="none" transform={`translate(0 ${y(tokens)})`}>
       <line x1={left} x2={right} stroke={colour} strokeDasharray={dashes} />
@@ -118,30 +116,47 @@ function timesBudget(tokens: number, budget: number): string {
   return `${times < 10 ? times.toFixed(1) : formatInteger(times)} times the budget`;
 }
 
-/** A note at the top of the chart, on whichever side of `x` has room. */
-function TopNote({
+/** The step that was too large, or else the first that would have been with nothing offloaded. */
+function overflowOf({
   frame,
-  x,
-  colour,
-  children,
-}: {
-  frame: Frame;
-  x: number;
-  colour: string;
-  children: string;
-}): ReactNode {
-  const isFlipped = x > (frame.left + frame.right) / 2;
-  return (
-    <text
-      x={x + (isFlipped ? -9 : 9)}
-      y={frame.top - 9}
-      textAnchor={isFlipped ? 'end' : 'start'}
-      fill={colour}
-      className={styles.note}
-    >
-      {children}
-    </text>
-  );
+  data: { steps, wouldOverflow },
+}: AreaProps): { step: number; size: number; isRefused: boolean } | undefined {
+  const refused = steps.at(-1)?.step.refused ? steps.at(-1) : undefined;
+  const marked = refused ?? wouldOverflow;
+  if (!marked || !isInRange(frame, marked.step.number)) return undefined;
+  const size = refused ? refused.size : sizeWithoutOffloading(marked);
+  return { step: marked.step.number, size, isRefused: !!refused };
+}
+
+/** The words at the top of the chart: an overflow, and a budget that is too high to draw. */
+export function topNotes({ frame, data }: AreaProps): Label[] {
+  const y = frame.top - 9;
+  const notes: Label[] = [];
+  const overflow = overflowOf({ frame, data });
+  if (overflow) {
+    const { step, size, isRefused } = overflow;
+    const where = frame.isNarrow ? '' : ` at step ${step}, ${timesBudget(size, data.budget)}`;
+    const width = isRefused ? frame.stepWidth : 0;
+    notes.push({
+      text: `${isRefused ? 'Overflow' : 'Without offloading'}: ${formatCompact(size)} tokens${where}`,
+      colour: isRefused ? 'var(--bad)' : 'var(--text)',
+      places: [
+        ...beside(frame.x(step - 1) + width / 2, y, width / 2 + 9),
+        { x: frame.right, y: y + LABEL_HEIGHT + 8, anchor: 'end' },
+      ],
+    });
+  }
+  if (data.budget > frame.ceiling) {
+    notes.push({
+      text: `↑ budget ${formatCompact(data.budget)}`,
+      colour: 'var(--bad)',
+      places: [
+        { x: frame.right, y, anchor: 'end' },
+        { x: frame.left, y, anchor: 'start' },
+      ],
+    });
+  }
+  return notes;
 }
 
 /** An outline for a step that was too large, torn off at the top if the chart cannot hold it. */
@@ -163,17 +178,10 @@ function RefusedBar({ frame, step, size }: { frame: Frame; step: number; size: n
 }
 
 export function Overflows({ frame, data, columns }: AreaProps & { columns: Column[] }): ReactNode {
-  const { wouldOverflow, budget, steps, hasOffloads } = data;
-  const refused = steps.at(-1)?.step.refused ? steps.at(-1) : undefined;
-  const marked = refused ?? wouldOverflow;
-  const size = marked && (refused ? refused.size : sizeWithoutOffloading(marked));
-  const number = marked?.step.number ?? 0;
-  const x = refused ? stepCentre(frame, number) : frame.x(number - 1);
-  const colour = refused ? 'var(--bad)' : 'var(--text)';
-  const where = frame.isNarrow ? '' : ` at step ${number}, ${timesBudget(size ?? 0, budget)}`;
+  const overflow = overflowOf({ frame, data });
   return (
     <g pointerEvents="none">
-      {hasOffloads && (
+      {data.hasOffloads && (
         <path
           d={withoutOffloadingPath(frame, columns)}
           fill="none"
@@ -182,18 +190,9 @@ export function Overflows({ frame, data, columns }: AreaProps & { columns: Colum
           strokeDasharray="2 3"
         />
       )}
-      {size && isInRange(frame, number) && (
-        <>
-          {refused && <RefusedBar frame={frame} step={number} size={size} />}
-          {!refused && size > frame.ceiling && <path d={`M${x} ${frame.top - 14}l4 8h-8z`} fill={colour} />}
-          <TopNote
-            frame={frame}
-            x={refused ? frame.x(x > (frame.left + frame.right) / 2 ? number - 1 : number) : x}
-            colour={colour}
-          >
-            {`${refused ? 'Overflow' : 'Without offloading'}: ${formatCompact(size)} tokens${where}`}
-          </TopNote>
-        </>
+      {overflow?.isRefused && <RefusedBar frame={frame} {...overflow} />}
+      {overflow && !overflow.isRefused && overflow.size > frame.ceiling && (
+        <path d={`M${frame.x(overflow.step - 1)} ${frame.top - 14}l4 8h-8z`} fill="var(--text)" />
       )}
     </g>
   );

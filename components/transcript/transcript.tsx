@@ -1,7 +1,8 @@
-import { useMemo, useState, type ReactNode } from 'react';
+import { memo, useMemo, useState, type ReactNode } from 'react';
 import type { Session } from '@/lib/session/session';
 import type { PlacedBlock } from '@/lib/session/thread';
 import type { OpenSession } from '@/lib/state/open-session';
+import { usePaneStep } from '@/lib/state/pane-steps';
 import { select, showThread, useViewStore } from '@/lib/state/view-store';
 import { formatCompact, plural } from '@/lib/text/format';
 import { ChatFooter } from '../chat/chat-footer';
@@ -18,25 +19,6 @@ export function Transcript({ open }: { open: OpenSession }): ReactNode {
   const [filter, setFilter] = useState<keyof typeof FILTERS>('Everything');
   const all = useMemo(() => entriesOf(open.session, open.thread), [open]);
   const entries = useMemo(() => all.filter(FILTERS[filter]), [all, filter]);
-  const step = useViewStore((state) => state.step);
-  const selection = useViewStore((state) => state.selection);
-  const selectedBlock = useSelectedBlock(open);
-  const lastStep = open.figures.length;
-
-  const selectedIndex = useMemo(
-    () =>
-      entries.findIndex((entry) =>
-        entry.type === 'block'
-          ? !!selectedBlock && (entry.placed === selectedBlock || entry.call === selectedBlock)
-          : entry.type === 'edit' && selection?.type === 'edit' && entry.placed.index === selection.index,
-      ),
-    [entries, selectedBlock, selection],
-  );
-  // The final answer is in no window, so it goes with the last step.
-  const reached = step >= lastStep ? Infinity : step;
-  const selected = entries[selectedIndex];
-  const isAtSelected = selected && Math.min(selected.step, lastStep) === step;
-
   return (
     <Pane
       name="Transcript"
@@ -59,40 +41,73 @@ export function Transcript({ open }: { open: OpenSession }): ReactNode {
           This thread has no {filter.toLowerCase()}. Choose “Everything” to see what it does have.
         </Empty>
       ) : (
-        <RowList
-          label="Transcript"
-          items={entries}
-          focusIndex={isAtSelected ? selectedIndex : Math.max(0, lastEntryBy(entries, reached))}
-          renderRow={(entry) => (
-            <EntryRow
-              entry={entry}
-              session={open.session}
-              step={step}
-              reached={reached}
-              lastStep={lastStep}
-              isSelected={entry === selected}
-            />
-          )}
-        />
+        <EntryList open={open} entries={entries} />
       )}
     </Pane>
+  );
+}
+
+/** The part that follows the playhead. */
+function EntryList({ open, entries }: { open: OpenSession; entries: Entry[] }): ReactNode {
+  const step = usePaneStep('transcript');
+  const selection = useViewStore((state) => state.selection);
+  const selectedBlock = useSelectedBlock(open);
+  const lastStep = open.figures.length;
+
+  const selectedIndex = useMemo(
+    () =>
+      entries.findIndex((entry) =>
+        entry.type === 'block'
+          ? !!selectedBlock && (entry.placed === selectedBlock || entry.call === selectedBlock)
+          : entry.type === 'edit' && selection?.type === 'edit' && entry.placed.index === selection.index,
+      ),
+    [entries, selectedBlock, selection],
+  );
+  // The final answer is in no window, so it goes with the last step.
+  const reached = step >= lastStep ? Infinity : step;
+  const selected = entries[selectedIndex];
+  const isAtSelected = selected && Math.min(selected.step, lastStep) === step;
+
+  return (
+    <RowList
+      label="Transcript"
+      items={entries}
+      focusIndex={isAtSelected ? selectedIndex : Math.max(0, lastEntryBy(entries, reached))}
+      renderRow={(entry) => (
+        <EntryRow
+          entry={entry}
+          session={open.session}
+          fate={entry.type === 'block' ? fateAt(standInOf(entry.placed) ?? entry.placed, step) : undefined}
+          isAhead={entry.step > reached}
+          lastStep={lastStep}
+          isSelected={entry === selected}
+        />
+      )}
+    />
   );
 }
 
 interface EntryRowProps {
   entry: Entry;
   session: Session;
-  step: number;
-  reached: number;
+  fate?: string;
+  isAhead: boolean;
   lastStep: number;
   isSelected: boolean;
 }
 
-function EntryRow({ entry, session, step, reached, lastStep, isSelected }: EntryRowProps): ReactNode {
+const EntryRow = memo(function EntryRow({
+  entry,
+  session,
+  fate,
+  isAhead,
+  lastStep,
+  isSelected,
+}: EntryRowProps): ReactNode {
   const row = {
     lead: <StepNumber step={entry.step} lastStep={lastStep} />,
     isSelected,
-    isFaded: entry.step > reached,
+    isFaded: isAhead,
   };
   if (entry.type === 'thread') {
     const { id, title, steps } = entry.thread;
@@ -123,8 +138,7 @@ function EntryRow({ entry, session, step, reached, lastStep, isSelected }: Entry
   }
   const { placed } = entry;
   const { block } = placed;
-  const standIn = isShortenedOnArrival(placed) ? placed.replacedBy : undefined;
-  const fate = fateAt(standIn ?? placed, step);
+  const standIn = standInOf(placed);
   const size = standIn
     ? `${tokenCount(block)} → ${tokenCount(standIn.block)}`
     : `${block.retrieval ? '+' : ''}${tokenCount(block)}`;
@@ -140,7 +154,10 @@ function EntryRow({ entry, session, step, reached, lastStep, isSelected }: Entry
       <BlockLabel block={block} />
     </Row>
   );
-}
+});
+
+const standInOf = (placed: PlacedBlock): PlacedBlock | undefined =>
+  isShortenedOnArrival(placed) ? placed.replacedBy : undefined;
 
 /** What has become of a block by a step, if it has left the window. */
 function fateAt(placed: PlacedBlock, step: number): string | undefined {

@@ -1,9 +1,10 @@
-import { defaultRangeExtractor, useVirtualizer } from '@tanstack/react-virtual';
-import { createContext, use, useEffect, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
+import { createContext, use, useRef, useState, type KeyboardEvent, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import styles from './rows.module.css';
+import { ROW_HEIGHT, useRowWindow } from './use-row-window';
 
-const ROW_HEIGHT = 31;
+/** Rows beyond each edge: enough for a wheel's turn, and few while the playhead replaces them all in each frame. */
+const SPARE_ROWS = { scrolling: 8, following: 1 };
 
 const IsTabStop = createContext(true);
 
@@ -19,29 +20,7 @@ interface RowListProps<Item> {
 export function RowList<Item>({ label, items, focusIndex = -1, renderRow }: RowListProps<Item>): ReactNode {
   const scroller = useRef<HTMLDivElement>(null);
   const [focused, setFocused] = useState<number>();
-  const rows = useVirtualizer({
-    count: items.length,
-    getScrollElement: () => scroller.current,
-    estimateSize: () => ROW_HEIGHT,
-    overscan: 6,
-    useFlushSync: false,
-    // A row that scrolls away must stay while it has the focus.
-    rangeExtractor(range) {
-      const kept = focused !== undefined && focused < range.count ? [focused] : [];
-      return [...new Set([...defaultRangeExtractor(range), ...kept])].sort((a, b) => a - b);
-    },
-  });
-  useEffect(() => {
-    const element = scroller.current;
-    if (!element || focusIndex < 0) return;
-    // It reports once at the start, after layout, and again whenever the pane is resized.
-    const observer = new ResizeObserver(([{ contentRect }]) => {
-      const top = focusIndex * ROW_HEIGHT;
-      element.scrollTop = Math.min(top, Math.max(element.scrollTop, top + ROW_HEIGHT - contentRect.height));
-    });
-    observer.observe(element);
-    return () => observer.disconnect();
-  }, [focusIndex]);
+  const { first, end, isFollowing } = useRowWindow(scroller, items.length, focusIndex);
 
   function move(event: KeyboardEvent): void {
     const page = Math.floor(event.currentTarget.clientHeight / ROW_HEIGHT);
@@ -55,18 +34,21 @@ export function RowList<Item>({ label, items, focusIndex = -1, renderRow }: RowL
     row()?.focus({ preventScroll: true });
     row()?.scrollIntoView({ block: 'nearest' });
   }
-  const drawn = rows.getVirtualItems();
-  const tabStop =
-    [focused, focusIndex].find((wanted) => drawn.some(({ index }) => index === wanted)) ??
-    rows.range?.startIndex;
+  const spare = SPARE_ROWS[isFollowing ? 'following' : 'scrolling'];
+  const near = Array.from({ length: end - first + 2 * spare }, (_, offset) => first - spare + offset);
+  // A row that scrolls away must stay while it has the focus.
+  const drawn = [...new Set([...near, focused ?? -1])]
+    .filter((index) => index >= 0 && index < items.length)
+    .sort((a, b) => a - b);
+  const tabStop = [focused ?? -1, focusIndex].find((wanted) => drawn.includes(wanted)) ?? first;
 
   return (
     <div ref={scroller} className={styles.scroller} onKeyDown={move} onBlur={() => setFocused(undefined)}>
-      <ul className={styles.list} aria-label={label} style={{ height: rows.getTotalSize() }}>
-        {drawn.map(({ index, start }) => (
+      <ul className={styles.list} aria-label={label} style={{ height: items.length * ROW_HEIGHT }}>
+        {drawn.map((index) => (
           <li
             key={index}
-            style={{ top: start, height: ROW_HEIGHT }}
+            style={{ top: index * ROW_HEIGHT, height: ROW_HEIGHT }}
             aria-posinset={index + 1}
             aria-setsize={items.length}
             onFocus={() => setFocused(index)}

@@ -1,11 +1,12 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
-import { useMemo, useState, type ReactNode } from 'react';
+import { memo, useMemo, useState, type ReactNode } from 'react';
 import type { StepFigures } from '@/lib/analysis/step-figures';
 import { categoryOf, isModelOutput } from '@/lib/session/blocks';
 import { originalOf, tokensIn, type PlacedBlock } from '@/lib/session/thread';
 import { callEngine } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';
-import { select, useViewStore } from '@/lib/state/view-store';
+import { usePaneStep } from '@/lib/state/pane-steps';
+import { select } from '@/lib/state/view-store';
 import { formatCompact, formatPercent, plural } from '@/lib/text/format';
 import { BAND_NAMES, bandBackground, bandHeight, BANDS, Swatch } from '../ui/bands';
 import { Badge } from '../ui/controls';
@@ -19,7 +20,7 @@ import { foldWindow, type WindowRow } from './fold';
 import styles from './window.module.css';
 
 export function WindowBlocks({ open }: { open: OpenSession }): ReactNode {
-  const step = useViewStore((state) => state.step);
+  const step = usePaneStep('window');
   const selected = useSelectedBlock(open);
   const [opened, setOpened] = useState<Record<number, boolean | undefined>>({});
   const figures = open.figures[step - 1];
@@ -49,7 +50,14 @@ export function WindowBlocks({ open }: { open: OpenSession }): ReactNode {
         </Row>
       );
     }
-    if ('placed' in row) return <BlockRow placed={row.placed} step={step} isSelected={isSelected(row)} />;
+    if ('placed' in row)
+      return (
+        <BlockRow
+          placed={row.placed}
+          isNew={row.placed.from === step && step > 1}
+          isSelected={isSelected(row)}
+        />
+      );
     const Chevron = row.isOpen ? ChevronDown : ChevronRight;
     return (
       <Row
@@ -111,13 +119,13 @@ function Meter({ figures, budget }: { figures: StepFigures; budget: number }): R
   );
 }
 
-function BlockRow({
+const BlockRow = memo(function BlockRow({
   placed,
-  step,
+  isNew,
   isSelected,
 }: {
   placed: PlacedBlock;
-  step: number;
+  isNew: boolean;
   isSelected: boolean;
 }): ReactNode {
   const { block } = placed;
@@ -130,7 +138,7 @@ function BlockRow({
       badge={
         <>
           {role && <Badge>{role}</Badge>}
-          {placed.from === step && step > 1 && !role && <Badge tone="pointer">new</Badge>}
+          {isNew && !role && <Badge tone="pointer">new</Badge>}
         </>
       }
       figure={tokenCount(block)}
@@ -141,4 +149,4 @@ function BlockRow({
       <BlockLabel block={block} />
     </Row>
   );
-}
+});

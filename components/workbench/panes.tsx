@@ -1,4 +1,4 @@
-import { useEffect, useState, type ReactNode } from 'react';
+import { memo, useEffect, useState, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import type { OpenSession } from '@/lib/state/open-session';
 import { useSearchStore } from '@/lib/state/search-store';
@@ -22,8 +22,8 @@ interface PanesProps {
   leaveOut?: 'Transcript' | 'Window';
 }
 
-/** The timeline, above either the session's panes or a what-if's. */
-export function Panes({ open, front, leaveOut }: PanesProps): ReactNode {
+/** The timeline, above the session's panes or a what-if's. Memoised, as each new address renders the page again. */
+export const Panes = memo(function Panes({ open, front, leaveOut }: PanesProps): ReactNode {
   const whatIf = useViewStore((state) => state.whatIf);
   const timeline = <Timeline open={open} />;
   const panes =
@@ -49,7 +49,7 @@ export function Panes({ open, front, leaveOut }: PanesProps): ReactNode {
       <Panel minSize={160}>{panes}</Panel>
     </Group>
   );
-}
+});
 
 function SessionPanes({ open, front, leaveOut }: PanesProps): ReactNode {
   const isSearching = useSearchStore((state) => state.query !== '');

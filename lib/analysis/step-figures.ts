@@ -3,7 +3,7 @@ import type { Usage } from '../session/events';
 import type { Price, PriceTable } from '../session/prices';
 import type { Session } from '../session/session';
 import type { Step, Thread } from '../session/thread';
-import { billsOf, methodOf } from '../session/totals';
+import { ledgerOf } from '../session/totals';
 
 export interface StepFigures {
   step: Step;
@@ -19,12 +19,13 @@ export interface StepFigures {
 }
 
 export function stepFigures(session: Session, thread: Thread, table?: PriceTable): StepFigures[] {
-  const method = methodOf(session, table);
-  const bills = billsOf(thread, session.start.model, method);
+  const { method, bills: byThread } = ledgerOf(session, table);
+  const bills = byThread.get(thread)!;
+  const calibration = calibrationOf(session, thread);
   const isEstimated = method.basis === 'estimated';
   return thread.steps.map((step, index) => {
     const { usage, price } = bills[index];
-    const size = step.usage?.input ?? calibrated(step.tokens, calibrationOf(session, thread));
+    const size = step.usage?.input ?? calibrated(step.tokens, calibration);
     return {
       step,
       size,

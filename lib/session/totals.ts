@@ -75,18 +75,47 @@ function summaryUsage(placed: PlacedEdit, basis: Basis, { ratio }: Calibration):
   return { input: Math.round(input * ratio), output: Math.round(output * ratio) };
 }
 
-function callsOf(session: Session, method: Method): { usage: Usage; price: Price }[] {
-  return [...session.threads.values()]
-    .flatMap((thread) => billsOf(thread, session.start.model, method))
-    .flatMap(({ price, usage, otherCalls }) =>
-      (usage ? [...otherCalls, usage] : otherCalls).map((each) => ({ usage: each, price })),
-    );
+/** Every thread's bills, by one method. */
+interface Ledger {
+  method: Method;
+  bills: ReadonlyMap<Thread, readonly Bill[]>;
+}
+
+function ledgerBy(session: Session, method: Method): Ledger {
+  const threads = [...session.threads.values()];
+  return {
+    method,
+    bills: new Map(threads.map((thread) => [thread, billsOf(thread, session.start.model, method)])),
+  };
+}
+
+const ledgers = new WeakMap<Session, { events: number; ledger: Ledger }>();
+
+/** Kept until the log grows or the prices change, since one screen asks for it several times. */
+export function ledgerOf(session: Session, table?: PriceTable): Ledger {
+  const kept = ledgers.get(session);
+  const events = session.events.length;
+  if (kept?.events === events && kept.ledger.method.table === tableOf(session, table)) return kept.ledger;
+  const ledger = ledgerBy(session, methodOf(session, table));
+  ledgers.set(session, { events, ledger });
+  return ledger;
+}
+
+function forEachCall({ bills }: Ledger, visit: (usage: Usage, price: Price) => void): void {
+  for (const ofThread of bills.values()) {
+    for (const { price, usage, otherCalls } of ofThread) {
+      for (const other of otherCalls) visit(other, price);
+      if (usage) visit(usage, price);
+    }
+  }
 }
 
 /** The prices that a session's cost comes from, in order of first use. */
-export const pricesOf = (session: Session, table?: PriceTable): Price[] => [
-  ...new Set(callsOf(session, methodOf(session, table)).map(({ price }) => price)),
-];
+export function pricesOf(session: Session, table?: PriceTable): Price[] {
+  const prices = new Set<Price>();
+  forEachCall(ledgerOf(session, table), (_, price) => prices.add(price));
+  return [...prices];
+}
 
 /** Follows "at": "the prices of 2026-12-25 for gpt-5.5", or "the reference price (…)". */
 export function describePrices(session: Session, table?: PriceTable): string {
@@ -99,34 +128,46 @@ export function describePrices(session: Session, table?: PriceTable): string {
 }
 
 export const totalsOf = (session: Session, table?: PriceTable): Totals =>
-  totalsBy(session, methodOf(session, table));
+  totalsIn(session, ledgerOf(session, table));
 
-export function totalsBy(session: Session, method: Method): Totals {
-  const { basis } = method;
-  const threads = [...session.threads.values()];
-  const calls = callsOf(session, method);
-  const sum = (figure: (usage: Usage, price: Price) => number): number =>
-    calls.reduce((total, { usage, price }) => total + figure(usage, price), 0);
-  const sizes = threads.flatMap((thread) =>
-    thread.steps.map(({ refused, usage, tokens }) =>
-      basis === 'reported' && !refused
-        ? (usage?.input ?? 0)
-        : calibrated(tokens, method.calibrationOf(thread)),
-    ),
-  );
+export const totalsBy = (session: Session, method: Method): Totals =>
+  totalsIn(session, ledgerBy(session, method));
+
+function count<Item>(items: Iterable<Item>, test: (item: Item) => unknown): number {
+  let total = 0;
+  for (const item of items) if (test(item)) total++;
+  return total;
+}
+
+function totalsIn(session: Session, ledger: Ledger): Totals {
+  const { basis, calibrationOf } = ledger.method;
+  const sums = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, costUsd: 0 };
+  forEachCall(ledger, (usage, price) => {
+    sums.inputTokens += usage.input;
+    sums.cachedTokens += usage.cacheRead ?? 0;
+    sums.outputTokens += usage.output;
+    sums.costUsd += costOf(usage, price);
+  });
+  let [steps, peakTokens, compactions] = [0, 0, 0];
+  for (const thread of session.threads.values()) {
+    const calibration = calibrationOf(thread);
+    for (const { refused, usage, tokens } of thread.steps) {
+      const size = basis === 'reported' && !refused ? (usage?.input ?? 0) : calibrated(tokens, calibration);
+      peakTokens = Math.max(peakTokens, size);
+      if (!refused) steps++;
+    }
+    compactions += count(thread.edits, ({ edit }) => edit.move === 'compact');
+  }
 
   return {
     basis,
-    steps: allSteps(session).filter((step) => !step.refused).length,
-    peakTokens: sizes.reduce((peak, size) => Math.max(peak, size), 0),
-    inputTokens: sum((usage) => usage.input),
-    cachedTokens: sum((usage) => usage.cacheRead ?? 0),
-    outputTokens: sum((usage) => usage.output),
-    costUsd: Number(sum(costOf).toFixed(6)),
+    steps,
+    peakTokens,
+    ...sums,
+    costUsd: Number(sums.costUsd.toFixed(6)),
     offloads: session.handles.size,
-    compactions: threads.flatMap(({ edits }) => edits).filter(({ edit }) => edit.move === 'compact').length,
-    retrievals: [...session.blocks.values()].filter(({ block, addedBy }) => block.retrieval && !addedBy)
-      .length,
-    handlesOpened: [...session.handles.values()].filter(({ retrievals }) => retrievals.length > 0).length,
+    compactions,
+    retrievals: count(session.blocks.values(), ({ block, addedBy }) => block.retrieval && !addedBy),
+    handlesOpened: count(session.handles.values(), ({ retrievals }) => retrievals.length > 0),
   };
 }

@@ -1,11 +1,13 @@
-import { button, clickMark, expect, expectStop, inspector, marks, region, test } from './support';
+import { button, clickMark, expect, expectStop, inspector, marks, pointAt, region, test } from './support';
 
 test('a handle is expired by hand, and is still so after a reload', async ({ page }) => {
   await page.goto('/session/?scenario=failing-build&policy=lazy-pointer');
   await expectStop(page, 'answered');
   await expect(page).toHaveURL(/id=/);
   const timeline = region(page, 'Timeline');
-  await expect(timeline).toContainText(/opened once, [\d.]+% read/);
+  await pointAt(marks(page, 'handle').first());
+  await expect(page.getByRole('tooltip')).toContainText(/opened once, [\d.]+% read/);
+  await expect(timeline).not.toContainText('expired');
 
   await clickMark(marks(page, 'handle').first());
   await button(inspector(page), 'Expire this handle').click();
@@ -14,6 +16,6 @@ test('a handle is expired by hand, and is still so after a reload', async ({ pag
   await expect(button(inspector(page), 'Expire this handle')).toBeHidden();
 
   await page.reload();
-  await expect(timeline).toContainText('expired, opened once');
+  await expect(timeline).toContainText('expired');
   await expectStop(page, 'answered');
 });

@@ -24,10 +24,48 @@ const frameFor = (steps: number, from = 0) =>
   frameOf({ width: 700, height: 400, range: [from, steps], ceiling: 1000, lanes: 0 });
 
 const rectangles = (path: string) =>
-  [...path.matchAll(/M(\S+) (\S+?)h(\S+?)v(\S+?)h/g)].map((match) => {
-    const [x, y, width, height] = match.slice(1).map(Number);
-    return { x, y, width, height };
+  [...path.matchAll(/M(\S+) (\S+?)H([\d.]+)V([\d.]+)H[\d.]+z/g)].map((match) => {
+    const [x, y, right, bottom] = match.slice(1).map(Number);
+    return { x, y, width: right - x, height: bottom - y };
   });
+
+/** The area within a path of level and upright lines, by the shoelace formula. */
+function areaOf(path: string) {
+  let [x, y, area] = [0, 0, 0];
+  for (const [, command, first, second] of path.matchAll(/([MHV])([\d.]+)(?: ([\d.]+))?/g)) {
+    if (command === 'H') area += (x - Number(first)) * y;
+    if (command === 'V') y = Number(first);
+    else x = Number(first);
+    if (second) y = Number(second);
+  }
+  return area;
+}
+
+test('bars that touch share an outline, which covers what their rectangles would', () => {
+  fc.assert(
+    fc.property(fc.array(fc.nat(900), { minLength: 100, maxLength: 200 }), (sizes) => {
+      const frame = frameFor(sizes.length);
+      const columns = columnsOf(
+        frame,
+        sizes.map((results) => figures(0, { reported: 100 + results })),
+      );
+      // Makes the bottom of the upper band uneven too.
+      for (const { figures: shown } of columns) {
+        const results = Math.floor(shown.unaccounted / 2);
+        Object.assign(shown.step.byCategory, { results });
+        shown.unaccounted -= results;
+      }
+      const paths = bandPaths(frame, columns).map(([, path]) => path);
+      const bars = columns.map(
+        ({ width, figures }) =>
+          width * (Math.round(frame.waterline) - Math.round(frame.y(figures.size) + 1e-9)),
+      );
+      const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+      expect(paths[0].match(/M/g)).toHaveLength(1);
+      expect(Math.abs(sum(paths.map(areaOf)) - sum(bars))).toBeLessThanOrEqual(columns[0].width + 1);
+    }),
+  );
+});
 
 test('however many steps there are, the columns are few, and a peak or a miss is never lost', () => {
   fc.assert(

@@ -1,5 +1,5 @@
-import { useSearchParams } from 'next/navigation';
 import { useEffect, useState } from 'react';
+import { rewriteAddress, useAddressParams } from '@/lib/state/address';
 import { withBasePath } from '@/lib/state/base-path';
 import { parseSource, parseView, sessionUrl } from '@/lib/state/location';
 import { openSource, useSessionStore } from '@/lib/state/session-store';
@@ -11,7 +11,7 @@ const REWRITE_GAP_MS = 300;
 
 /** Opens what the address names, and keeps the address in step with the view. Returns what is wrong with it. */
 export function useAddressBar(): string | undefined {
-  const params = useSearchParams();
+  const params = useAddressParams();
   const [error, setError] = useState<string>();
 
   useEffect(() => {
@@ -57,18 +57,24 @@ function keepAddress(): () => void {
     });
     const wanted = withBasePath(path);
     if (wanted === address) return;
-    history.replaceState(null, '', (address = wanted));
+    address = wanted;
+    rewriteAddress(path);
     Object.assign(rewritten, { at: Date.now(), id, search: location.search });
   }
+  // A rewrite renders the whole page, which costs a frame. So in a run of moves it waits for the playhead to rest.
+  let moves = { previous: 0, last: 0 };
   function schedule(): void {
     clearTimeout(timer);
-    const wait = rewritten.at + REWRITE_GAP_MS - Date.now();
+    const wait = Math.max(rewritten.at, moves.previous) + REWRITE_GAP_MS - Date.now();
     timer = setTimeout(rewrite, Math.max(0, wait));
   }
 
   schedule();
   const stops = [
-    useViewStore.subscribe(schedule),
+    useViewStore.subscribe((now, before) => {
+      if (now.step !== before.step && !now.isFollowing) moves = { previous: moves.last, last: Date.now() };
+      schedule();
+    }),
     useSessionStore.subscribe((now, before) => (now.source === before.source ? schedule() : rewrite())),
   ];
   return () => {

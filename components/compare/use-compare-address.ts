@@ -1,5 +1,5 @@
-import { useSearchParams } from 'next/navigation';
 import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
+import { rewriteAddress, useAddressParams } from '@/lib/state/address';
 import { withBasePath } from '@/lib/state/base-path';
 import {
   compareUrl,
@@ -34,7 +34,7 @@ function linkOf(params: URLSearchParams): { link?: string; error?: string } {
 
 /** The address is the comparison. Only the view runs ahead of it, by a moment. */
 export function useCompareAddress(): CompareAddress {
-  const params = useSearchParams();
+  const params = useAddressParams();
   const { link, error } = linkOf(params);
   const source = useMemo(
     () => (link ? parseCompareSource(new URLSearchParams(link.split('?')[1])) : undefined),
@@ -52,7 +52,7 @@ export function useCompareAddress(): CompareAddress {
     const address = location.href;
     const timer = setTimeout(() => {
       if (!source || location.href !== address) return;
-      history.replaceState(null, '', withBasePath(compareUrl(source, view)));
+      rewriteAddress(compareUrl(source, view));
       rewritten.current = location.search;
     }, REWRITE_DELAY_MS);
     return () => clearTimeout(timer);

@@ -13,9 +13,6 @@ import {
   region,
 } from './support';
 
-// In one worker, since each would run the incident again.
-test.describe.configure({ mode: 'default' });
-
 const heading = (page) => inspector(page).getByRole('heading', { level: 2 });
 const currentStep = async (page) => Number(await playhead(page).getAttribute('aria-valuenow'));
 
@@ -154,15 +151,13 @@ for (const [kind, fewest, tooltip] of [
   });
 }
 
-test('loading the address again keeps the step and the selection', async ({ page }) => {
+test('a reload keeps the step and the selection', async ({ page }) => {
   await clickMark(marks(page, 'block').first());
   await expect(heading(page)).toContainText('_handle');
   const [title, step] = [await heading(page).textContent(), await currentStep(page)];
   await page.keyboard.press('ArrowRight');
-  // Not `reload`: a busy router may write the address before this one again, for a moment.
-  let address: string;
-  await expect.poll(() => (address = page.url())).toMatch(new RegExp(`&step=${step + 1}&select=b\\d+$`));
-  await page.goto(address);
+  await expect(page).toHaveURL(new RegExp(`&step=${step + 1}&select=b\\d+$`));
+  await page.reload();
   await expectStep(page, step + 1);
   await expect(heading(page)).toHaveText(title);
 });

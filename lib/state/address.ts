@@ -1,0 +1,28 @@
+import { useSearchParams } from 'next/navigation';
+import { useLayoutEffect } from 'react';
+import { withBasePath } from './base-path';
+
+/** Our rewrites that the router has yet to report, oldest first. */
+let unreported: string[] = [];
+
+/** Changes the address with no new entry in the history. The page must read it with `useAddressParams`. */
+export function rewriteAddress(path: string): void {
+  history.replaceState(null, '', withBasePath(path));
+  unreported.push(location.href);
+}
+
+/**
+ * Changes whenever the router reports an address. It reports a rewrite late, and writes it again as it does so, even
+ * over a newer one. That is put right here, before any effect can take the old address for a move by the user.
+ */
+export function useAddressParams(): URLSearchParams {
+  const params = useSearchParams();
+  useLayoutEffect(() => {
+    const reported = unreported.lastIndexOf(location.href);
+    unreported = reported < 0 ? [] : unreported.slice(reported + 1);
+    // With the router's own state, so that it does not report this too.
+    if (unreported.length > 0) history.replaceState(history.state, '', unreported.at(-1));
+  }, [params]);
+  useLayoutEffect(() => () => void (unreported = []), []);
+  return params;
+}

@@ -10,5 +10,5 @@ const isOwnInstall =
   ['install', 'ci'].includes(command) && !isGlobal && resolve(calledFrom) === resolve(ROOT);
 if (!isOwnInstall) {
   ensureInstalled();
-  await ensureBuilt();
+  await ensureBuilt({ isCached: false });
 }

@@ -40,7 +40,8 @@ async function load(): Promise<Monaco> {
   };
   // Monaco measures its font once, so that has to be there first.
   const [{ monaco }] = await Promise.all([
-    import('./monaco-parts'),
+    // Settled at build time, which spares compiling Monaco a second time for prerendering.
+    typeof window === 'undefined' ? Promise.reject(new Error('No browser.')) : import('./monaco-parts'),
     document.fonts.load(`12px ${BASE_OPTIONS.fontFamily}`),
   ]);
   monaco.editor.onDidCreateEditor((editor) => {

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { cpSync, existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { buildCli } from './build-cli.js';
 import { buildReportTemplate } from './build-report.js';
@@ -25,8 +25,8 @@ const SOURCES = [
   'tsconfig.json',
 ];
 
-/** Builds the command line and the app, and says whether that succeeded. */
-export async function build() {
+/** Builds the command line and the app, and says whether that succeeded. Next's cache pays only for a rebuild. */
+export async function build({ isCached = true } = {}) {
   const sources = hashSources();
   announce('Building the command line');
   try {
@@ -37,15 +37,15 @@ export async function build() {
     return false;
   }
 
-  if (!(await buildApp('out'))) return false;
+  if (!(await buildApp('out', '', isCached))) return false;
   writeFileSync(STAMP, sources);
   return true;
 }
 
 /** Exports the app to a folder of the project, to be served at `basePath`, and says whether that succeeded. */
-export async function buildApp(name, basePath = '') {
+export async function buildApp(name, basePath, isCached = false) {
   announce('Building the app');
-  const env = { NODE_ENV: 'production', SPILLWAY_EXPORT: JSON.stringify({ name, basePath }) };
+  const env = { NODE_ENV: 'production', SPILLWAY_EXPORT: JSON.stringify({ name, basePath, isCached }) };
   if (!runTool('next', ['build'], { stdio: TO_STDERR, env })) return false;
   const folder = join(ROOT, name);
   // Turbopack copies each worker's source beside its compiled bundle. No browser could run the copy.
@@ -55,10 +55,23 @@ export async function buildApp(name, basePath = '') {
   return true;
 }
 
-export async function ensureBuilt() {
-  const isComplete = [STAMP, CLI, join(OUT, 'index.html')].every((path) => existsSync(path));
-  if (isComplete && readFileSync(STAMP, 'utf8') === hashSources()) return;
-  if (!(await build())) fail('The build failed.');
+/** Whether there is a whole build of the sources as they are now. */
+export const isBuilt = () =>
+  [STAMP, CLI, join(OUT, 'index.html')].every((path) => existsSync(path)) &&
+  readFileSync(STAMP, 'utf8') === hashSources();
+
+export async function ensureBuilt(options) {
+  if (!isBuilt() && !(await build(options))) fail('The build failed.');
+}
+
+/** Takes the build of an installed copy as the checkout's own. `ensureBuilt` keeps it only if the sources are the same. */
+export function adoptBuild(folder) {
+  rmSync(STAMP, { force: true });
+  // The stamp is in the last one.
+  for (const own of [OUT, DIST]) {
+    rmSync(own, { recursive: true, force: true });
+    cpSync(join(folder, relative(ROOT, own)), own, { recursive: true });
+  }
 }
 
 /** Contents, not times: a checkout or a copy changes times and nothing else. */

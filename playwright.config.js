@@ -2,15 +2,17 @@ import { defineConfig } from '@playwright/test';
 import { findHeadlessShell } from './scripts/support/chromium.js';
 import { launchOptions } from './tests/support/chromium';
 
-/** With these, `npm test` would come too near its 15 minutes. `npm run test:faults` runs them. */
-const FAULTS = /(storage-[\w-]+|limits|firefox)\.spec/;
+/** In the order in which they start. Long tests come early, so that none is left running alone at the end. */
+const PROJECTS = [
+  // A worker runs the 40 MB incident once for all of these, so one worker takes them all.
+  { name: 'incident', testMatch: /(incident-inspector|incident-timeline|layout)\.spec/, workers: 1 },
+  { name: 'faults', testMatch: /(storage-[\w-]+|limits|firefox)\.spec/ },
+  { name: 'sub-path', testMatch: /sub-path\.spec/ },
+];
 
 export default defineConfig({
   testDir: 'tests/e2e',
-  projects: [
-    { name: 'app', testIgnore: FAULTS },
-    { name: 'faults', testMatch: FAULTS },
-  ],
+  projects: [...PROJECTS, { name: 'app', testIgnore: PROJECTS.map(({ testMatch }) => testMatch) }],
   forbidOnly: true,
   retries: 0,
   // Shared out by test, so that no long file is left to one worker at the end.

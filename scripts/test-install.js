@@ -2,18 +2,13 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
-import { buildApp, ensureBuilt } from './support/build.js';
-import { ensureTestBrowser } from './support/chromium.js';
-import { announce, fail, ROOT, runTool } from './support/commands.js';
+import { buildSubPathSite, testInBrowsers } from './support/browser-tests.js';
+import { adoptBuild, ensureBuilt } from './support/build.js';
+import { announce, fail, ROOT } from './support/commands.js';
 import { ensureInstalled } from './support/install.js';
 import { checkInstall, output } from './support/installed-copy.js';
 
 const WAYS = {
-  async tarball(folder) {
-    const [{ filename }] = JSON.parse(output(ROOT, 'npm', 'pack', '--json', '--pack-destination', folder));
-    await checkInstall(join(folder, 'project'), join(folder, filename));
-  },
-
   /** From a repository of the files as they are now, so that it needs no commit and no history. */
   async git(folder) {
     const repository = join(folder, 'spillway.git');
@@ -22,17 +17,22 @@ const WAYS = {
     output(folder, 'git', 'init', '--quiet', '--bare', repository);
     git('add', '--all');
     git(...settings, 'commit', '--quiet', '--message', 'Spillway');
-    await checkInstall(join(folder, 'project'), `git+${pathToFileURL(repository)}`);
+    // npm has built these very sources, so the checkout need not.
+    adoptBuild(await checkInstall(join(folder, 'project'), `git+${pathToFileURL(repository)}`));
+  },
+
+  async tarball(folder) {
+    ensureInstalled();
+    await ensureBuilt();
+    const [{ filename }] = JSON.parse(output(ROOT, 'npm', 'pack', '--json', '--pack-destination', folder));
+    await checkInstall(join(folder, 'project'), join(folder, filename));
   },
 
   async 'sub-path'() {
-    // Next writes only inside the project, and site/ may hold an export that is yet to be published.
-    const site = join('node_modules', '.cache', 'spillway-site');
-    const passed =
-      (await ensureTestBrowser()) &&
-      (await buildApp(site, '/tools/spillway')) &&
-      runTool('playwright', ['test', 'sub-path.spec'], { env: { SPILLWAY_SITE: join(ROOT, site) } });
-    if (!passed) throw new Error('The export does not work from a sub-path.');
+    ensureInstalled();
+    if (!(await buildSubPathSite())) throw new Error('The export for a sub-path failed.');
+    await ensureBuilt();
+    if (!(await testInBrowsers('sub-path'))) throw new Error('The export does not work from a sub-path.');
   },
 };
 
@@ -40,8 +40,6 @@ const chosen = process.argv.length > 2 ? process.argv.slice(2) : Object.keys(WAY
 const unknown = chosen.find((way) => !Object.hasOwn(WAYS, way));
 if (unknown) fail(`There is no check called ${unknown}. Choose from: ${Object.keys(WAYS).join(', ')}.`);
 
-ensureInstalled();
-await ensureBuilt();
 for (const way of chosen) {
   announce(`Install: ${way}`);
   const folder = mkdtempSync(join(tmpdir(), 'spillway-install-'));

@@ -14,9 +14,9 @@ export const isBrowser = (path) =>
 
 export const canUseApt = process.getuid?.() === 0 && existsSync('/etc/debian_version');
 
-export function installWithApt(name) {
+export function installWithApt(...names) {
   const apt = (...args) => run('apt-get', ['-qq', ...args], { env: { DEBIAN_FRONTEND: 'noninteractive' } });
   // One source that is down fails the update, yet the others may have the package.
   apt('update');
-  return apt('install', '--yes', '--no-install-recommends', name);
+  return apt('install', '--yes', '--no-install-recommends', ...names);
 }

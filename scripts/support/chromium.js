@@ -5,7 +5,7 @@ import { announce, runTool } from './commands.js';
 
 const COMMANDS = ['chromium', 'chromium-browser', 'google-chrome', 'google-chrome-stable', 'chrome.exe'];
 /** Debian's name for both the package and its command. */
-const HEADLESS_SHELL = 'chromium-headless-shell';
+export const HEADLESS_SHELL = 'chromium-headless-shell';
 
 /** The system's Chromium or Chrome. Undefined leaves Playwright to use the one it downloaded. */
 export function findChromium() {
@@ -30,15 +30,6 @@ export function findChromium() {
  */
 export const findHeadlessShell = () =>
   process.env.CHROMIUM_PATH ? undefined : placesOf(HEADLESS_SHELL).find(isBrowser);
-
-/** The headless shell where it can be had, and any Chromium elsewhere. Says whether there is one now. */
-export async function ensureTestBrowser() {
-  if (canUseApt && !process.env.CHROMIUM_PATH && !findHeadlessShell()) {
-    announce("Installing Chromium's headless shell");
-    installWithApt(HEADLESS_SHELL);
-  }
-  return Boolean(findHeadlessShell()) || ensureChromium();
-}
 
 /** Installs a browser if there is none, and says whether there is one now. */
 export async function ensureChromium() {

@@ -1,4 +1,5 @@
-import { execFile, spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -9,6 +10,7 @@ export const readJson = (...path) => JSON.parse(readFileSync(join(ROOT, ...path)
 
 /** Progress goes to standard error, so that `npm start` prints only its URL on standard output. */
 export const announce = (message) => console.error(`\n> ${message}`);
+export const secondsSince = (time) => Math.round((Date.now() - time) / 1000);
 export const TO_STDERR = ['ignore', 2, 2];
 
 export function fail(message) {
@@ -42,19 +44,19 @@ function scriptOf(tool) {
 export const runTool = (tool, args, options) => run(process.execPath, [scriptOf(tool), ...args], options);
 
 /**
- * Starts a tool beside others. Its output is held back, so that theirs do not mix: the function that this returns
- * waits for the end, prints the output, and says whether the tool succeeded.
+ * Starts a script beside others. Its output is held back, so that theirs do not mix, and printed under its name when
+ * it ends. Resolves to whether it succeeded.
  */
-export function startTool(tool, args) {
-  const options = { cwd: ROOT, env: ENV, maxBuffer: Infinity };
-  const ended = new Promise((resolve) => {
-    execFile(process.execPath, [scriptOf(tool), ...args], options, (...result) => resolve(result));
+export function startScript(name, args) {
+  const started = Date.now();
+  const child = spawn(process.execPath, args, { cwd: ROOT, env: ENV, stdio: ['ignore', 'pipe', 'pipe'] });
+  const output = [];
+  for (const stream of [child.stdout, child.stderr]) stream.on('data', (bytes) => output.push(bytes));
+  return once(child, 'close').then(([status, signal]) => {
+    announce(`${name} (${signal ?? `${secondsSince(started)} s`})`);
+    process.stdout.write(Buffer.concat(output));
+    return status === 0;
   });
-  return async () => {
-    const [error, stdout, stderr] = await ended;
-    process.stdout.write(stdout);
-    process.stderr.write(stderr);
-    if (error && !stdout && !stderr) console.error(`${tool}: ${error.signal ?? error.message}`);
-    return !error;
-  };
 }
+
+export const startTool = (name, tool, args) => startScript(name, [scriptOf(tool), ...args]);

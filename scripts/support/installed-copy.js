@@ -14,7 +14,7 @@ const env = Object.fromEntries(
 export const output = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
 
-/** Installs Spillway in a new project, and uses it there through the command that npm made. */
+/** Installs Spillway in a new project, and uses it there through the command that npm made. Gives its folder. */
 export async function checkInstall(folder, source) {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{}');
@@ -24,6 +24,11 @@ export async function checkInstall(folder, source) {
   // It exits with 1 unless the answer is graded correct.
   console.log(output(folder, spillway, 'run', 'incident'));
 
+  await checkServer(folder, spillway);
+  return join(folder, 'node_modules', 'spillway');
+}
+
+async function checkServer(folder, spillway) {
   const server = spawn(spillway, ['--port', '0', '--no-open'], {
     cwd: folder,
     env,

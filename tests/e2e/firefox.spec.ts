@@ -1,11 +1,14 @@
 import { expect, test } from '@playwright/test';
 import puppeteer from 'puppeteer-core';
+import { canUseApt } from '../../scripts/support/browsers.js';
 import { findFirefox } from '../../scripts/support/firefox.js';
 
 // Playwright drives only its own build of Firefox. Puppeteer drives any, over WebDriver BiDi.
 test('Firefox runs the incident, scrubs it, and reopens it from storage', async ({ baseURL }) => {
   const executablePath = findFirefox();
-  test.skip(!executablePath, 'Firefox is not installed.');
+  // Where apt should have installed it, its absence is a fault.
+  test.skip(!executablePath && !canUseApt, 'Firefox is not installed.');
+  expect(executablePath, 'Firefox could not be installed').toBeDefined();
   const browser = await puppeteer.launch({
     browser: 'firefox',
     executablePath,

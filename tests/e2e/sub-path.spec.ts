@@ -1,13 +1,14 @@
+import { join } from 'node:path';
+import { SITE } from '../../scripts/support/browser-tests.js';
+import { ROOT } from '../../scripts/support/commands.js';
 import { startFileHost } from '../support/file-host';
 import { exportAs, exportItem } from './exports';
 import { boilerLog, FAULT } from './logs';
 import { button, download, drop, expect, expectStop, openStart, region, test } from './support';
 
-const SITE = process.env.SPILLWAY_SITE;
-test.skip(!SITE, 'It needs a second build, which `npm run test:install` makes.');
-
+// These need a second build, which `npm test` and `npm run test:install` make.
 let host: Awaited<ReturnType<typeof startFileHost>>;
-test.beforeAll(async () => void (host = await startFileHost(SITE, '/tools/spillway')));
+test.beforeAll(async () => void (host = await startFileHost(join(ROOT, SITE.folder), SITE.basePath)));
 test.afterAll(() => host?.stop());
 
 // The host has nothing outside the sub-path, and the guard fails on any file that is not found.

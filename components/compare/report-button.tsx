@@ -5,7 +5,17 @@ import { lazyPart } from '../ui/lazy';
 
 const ReportDialog = lazyPart(async () => (await import('../export/report-dialog')).ReportDialog);
 
-export function ReportButton({ lanes }: { lanes?: LoadedLane[] }): ReactNode {
+/** All of a scenario's text is generated, unless its policy reads the user's memory. */
+const hasNothingPrivate = ({ spec, session }: LoadedLane): boolean =>
+  spec.type === 'run' && !session.start.policy?.memory;
+
+export function ReportButton({
+  lanes,
+  children = 'Report…',
+}: {
+  lanes?: LoadedLane[];
+  children?: string;
+}): ReactNode {
   const [isOpen, setOpen] = useState(false);
   const sessions = useMemo(
     () =>
@@ -18,9 +28,15 @@ export function ReportButton({ lanes }: { lanes?: LoadedLane[] }): ReactNode {
   return (
     <>
       <Button title="Save the comparison as one HTML file" disabled={!sessions} onClick={() => setOpen(true)}>
-        Report…
+        {children}
       </Button>
-      {isOpen && sessions && <ReportDialog sessions={sessions} onClose={() => setOpen(false)} />}
+      {isOpen && sessions && (
+        <ReportDialog
+          sessions={sessions}
+          startsWithText={lanes?.every(hasNothingPrivate)}
+          onClose={() => setOpen(false)}
+        />
+      )}
     </>
   );
 }

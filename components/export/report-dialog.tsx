@@ -12,6 +12,7 @@ import styles from './export.module.css';
 import { TextPreview } from './text-preview';
 
 interface ReportDialogProps extends Pick<ReportRequest, 'sessions' | 'thread'> {
+  startsWithText?: boolean;
   onClose(): void;
 }
 
@@ -25,10 +26,10 @@ async function saveReport(report: Report): Promise<void> {
   saveFile(new Blob([html], { type: 'text/html' }), `${fileStem(report.title)}.html`);
 }
 
-export function ReportDialog({ onClose, ...asked }: ReportDialogProps): ReactNode {
+export function ReportDialog({ startsWithText = false, onClose, ...asked }: ReportDialogProps): ReactNode {
   // As they were when the dialog opened, so that what is saved is what was previewed.
   const [{ sessions, thread }] = useState(asked);
-  const [includeText, setIncludeText] = useState(false);
+  const [includeText, setIncludeText] = useState(startsWithText);
   const [title, setTitle] = useState('');
   const prices = usePriceTable();
   const { value, error, isPending } = useLoaded(

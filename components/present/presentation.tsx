@@ -4,6 +4,7 @@ import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/agent/models/built-in-name';
 import { largestPayload } from '@/lib/analysis/comparison/largest-payload';
 import { momentsOf } from '@/lib/analysis/comparison/moments';
 import { titleOf, type Side } from '@/lib/analysis/comparison/sides';
+import type { LoadedLane } from '@/lib/state/compare-lanes';
 import type { CompareSource, CompareView } from '@/lib/state/compare-location';
 import { useSize } from '../ui/hooks';
 import { enterFullScreen, leaveFullScreen } from './full-screen';
@@ -20,12 +21,20 @@ interface PresentationProps {
   source: CompareSource;
   /** Until there are any, `loading` is shown. */
   sides?: Side[];
+  lanes?: LoadedLane[];
   loading: ReactNode;
   view: CompareView;
   changeView(changes: CompareView): void;
 }
 
-export function Presentation({ source, sides, loading, view, changeView }: PresentationProps): ReactNode {
+export function Presentation({
+  source,
+  sides,
+  lanes,
+  loading,
+  view,
+  changeView,
+}: PresentationProps): ReactNode {
   const moments = useMemo(() => (sides ? momentsOf(sides) : []), [sides]);
   const payload = useMemo(() => sides && largestPayload(sides), [sides]);
   // The title, the moments, the audience's line if there is a payload, and the result.
@@ -58,7 +67,14 @@ export function Presentation({ source, sides, loading, view, changeView }: Prese
     if (moment) return <Stage sides={sides} isFirst={slide === 2} moment={moment} em={em} />;
     if (payload && slide < count) return <LineSlide {...payload} />;
     const volume = view.volume ?? DEFAULT_VOLUME;
-    return <ResultSlide sides={sides} volume={volume} onVolume={(next) => changeView({ volume: next })} />;
+    return (
+      <ResultSlide
+        sides={sides}
+        lanes={lanes}
+        volume={volume}
+        onVolume={(next) => changeView({ volume: next })}
+      />
+    );
   }
   const control = (label: string, command: Command, icon: ReactNode): ReactNode => (
     // A click leaves the focus where it was, or Space would press this button again.

@@ -2,20 +2,23 @@ import { useMemo, useState, type CSSProperties, type ReactNode } from 'react';
 import { caveatsOf } from '@/lib/analysis/comparison/caveats';
 import { formatCost, monthlyCost, refusedCost, type Side } from '@/lib/analysis/comparison/sides';
 import { verdictOf } from '@/lib/analysis/comparison/verdict';
+import type { LoadedLane } from '@/lib/state/compare-lanes';
 import { usePriceTable } from '@/lib/state/price-settings';
 import { formatCompact, formatInteger } from '@/lib/text/format';
 import { OutcomeLabel } from '../compare/parts';
+import { ReportButton } from '../compare/report-button';
 import styles from './present.module.css';
 import { wholeNumber } from './whole-number';
 
 interface ResultSlideProps {
   sides: readonly Side[];
+  lanes?: LoadedLane[];
   /** Runs a month. */
   volume: number;
   onVolume(volume: number): void;
 }
 
-export function ResultSlide({ sides, volume, onVolume }: ResultSlideProps): ReactNode {
+export function ResultSlide({ sides, lanes, volume, onVolume }: ResultSlideProps): ReactNode {
   const prices = usePriceTable();
   const caveats = useMemo(() => caveatsOf(sides, prices), [sides, prices]);
   /** Set while the field is being edited. */
@@ -30,20 +33,23 @@ export function ResultSlide({ sides, volume, onVolume }: ResultSlideProps): Reac
   return (
     <div className={styles.sheet}>
       <h1 className={styles.verdict}>{verdictOf(sides)}</h1>
-      <div className={styles.form}>
-        <label>
-          Runs a month
-          <input
-            inputMode="numeric"
-            autoComplete="off"
-            aria-invalid={!isValid}
-            value={typed ?? formatInteger(volume)}
-            onChange={({ target }) => type(target.value)}
-            onBlur={() => setTyped(undefined)}
-            onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-          />
-        </label>
-        {!isValid && <p role="alert">Type a whole number. These costs are for {formatInteger(volume)}.</p>}
+      <div className={styles.closing}>
+        <div className={styles.form}>
+          <label>
+            Runs a month
+            <input
+              inputMode="numeric"
+              autoComplete="off"
+              aria-invalid={!isValid}
+              value={typed ?? formatInteger(volume)}
+              onChange={({ target }) => type(target.value)}
+              onBlur={() => setTyped(undefined)}
+              onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
+            />
+          </label>
+          {!isValid && <p role="alert">Type a whole number. These costs are for {formatInteger(volume)}.</p>}
+        </div>
+        <ReportButton lanes={lanes}>Keep a report…</ReportButton>
       </div>
       <div className={styles.columns}>
         {sides.map((side) => (

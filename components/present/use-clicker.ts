@@ -23,6 +23,7 @@ const EDITING_KEYS = ['ArrowLeft', 'ArrowRight', 'Home', 'End', '.'];
 
 function commandOf({ key, target, shiftKey, ctrlKey, metaKey, altKey }: KeyboardEvent): Command | undefined {
   if (ctrlKey || metaKey || altKey) return undefined;
+  if (document.querySelector('dialog[open]')) return undefined;
   if (target instanceof HTMLInputElement && EDITING_KEYS.includes(key)) return undefined;
   if (target instanceof HTMLButtonElement && key === ' ') return undefined;
   if (key === 'F5' && shiftKey) return 'full-screen';

@@ -78,6 +78,7 @@ test('markup stays text in the app, the pictures and a report of a what-if', asy
   expect(png.readUInt32BE(16)).toBe(2 * Number(/ width="(\d+)"/.exec(svg)[1]));
 
   await (await exportItem(page, 'Report')).click();
+  await expect(page.getByRole('dialog')).toContainText('sizes only');
   await page.getByRole('checkbox', { name: 'Include text' }).check();
   await expect(region(page, 'Preview').getByRole('listitem').first()).toHaveText(`${MARKUP} token=[masked]`);
   await expect(page.getByRole('dialog')).toContainText('best effort');
@@ -105,9 +106,15 @@ test('markup stays text in the app, the pictures and a report of a what-if', asy
 
 test('a comparison is reported with the same sentence, under one playhead', async ({ page, file, guard }) => {
   await page.goto('/compare/?scenario=small-results&policy=none&policy=spillway');
-  await button(page, 'Report…').click();
-  const { bytes } = await download(button(page, 'Save report'));
   const sentence = await region(page, 'Result').getByRole('status').textContent();
+  await button(page, 'Present').click();
+  await page.getByText('blanks the screen').waitFor();
+  await page.keyboard.press('End');
+  await button(page, 'Keep a report…').click();
+  await expect(page.getByRole('checkbox', { name: 'Include text' })).toBeChecked();
+  await page.getByRole('textbox', { name: 'Title' }).pressSequentially('Club 2.');
+  const { name, bytes } = await download(button(page, 'Save report'));
+  expect(name).toBe('club-2.html');
 
   await openOffline(page, guard, file('report.html', bytes));
   await expect(page.getByText(sentence)).toBeVisible();

@@ -4,7 +4,7 @@ import { countNewlines } from '@/lib/text/strings';
 import { generateLog } from '../corpora';
 
 const PART_BYTES = 4e6;
-export const SIZES = [4, 40, 400] as const;
+const SIZES = [4, 40, 400] as const;
 export type Megabytes = (typeof SIZES)[number];
 
 /** On one line of every 4 MB. */

@@ -2,10 +2,10 @@ import { Fragment, type ReactNode } from 'react';
 import { Crowd, isCrowded, TICK_GAP, type Tick } from './crowd';
 import { compactionMarks, smallEditMarks } from './edit-marks';
 import { thinned } from './frame';
-import { placeLabels, type Box, type Label } from './labels';
+import { boxOf, placeLabels, type Box, type Label } from './labels';
 import { noteMarks, subAgentMarks } from './thread-marks';
 import styles from './timeline.module.css';
-import { topNotes, type AreaProps } from './window-area';
+import { tallestBarTop, topNotes, type AreaProps } from './window-area';
 
 const CROWD_RISE = 7;
 
@@ -21,6 +21,11 @@ export interface Annotation extends Tick {
   draw(): Drawn;
 }
 
+function clearOfBarsFirst(props: AreaProps, label: Label): Label {
+  const clear = label.places.filter((place) => place.y <= tallestBarTop(props, boxOf(label.text, place)));
+  return { ...label, places: [...new Set([...clear, ...label.places])] };
+}
+
 /** The marks and words above the bars, laid out together so that no label covers another. */
 export function Annotations(props: AreaProps): ReactNode {
   const { frame, data } = props;
@@ -32,7 +37,10 @@ export function Annotations(props: AreaProps): ReactNode {
   const tallest = ticks.reduce((most, { step }) => Math.max(most, data.steps[step - 2]?.size ?? 0), 0);
   const labels = placeLabels(
     frame,
-    [...topNotes(props), ...drawn.flat().flatMap(({ label }) => label ?? [])],
+    [
+      ...topNotes(props),
+      ...drawn.flat().flatMap(({ label }) => (label ? clearOfBarsFirst(props, label) : [])),
+    ],
     drawn.flat().map(({ box }) => box),
   );
   return (

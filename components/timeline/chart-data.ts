@@ -50,6 +50,7 @@ export interface ChartData {
   /** The shares at which it tells the model that the window is filling. */
   reminders?: number[];
   hasOffloads: boolean;
+  hasReports: boolean;
   /** The first step that would not have fitted with nothing offloaded. */
   wouldOverflow?: StepFigures;
   lanes: Lane[];
@@ -90,6 +91,7 @@ export function chartDataOf(
     trigger: policy && compactionShare(policy, budget),
     reminders: comparison ? undefined : policy?.contextTools?.remindAt,
     hasOffloads,
+    hasReports: figures.some(({ isReported }) => isReported),
     wouldOverflow: figures.find(
       (step) => hasOffloads && step.step.offloadedTokens > 0 && sizeWithoutOffloading(step) > budget,
     ),

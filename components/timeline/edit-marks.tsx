@@ -3,11 +3,11 @@ import { formatCompact } from '@/lib/text/format';
 import { editVerb } from '../workbench/wording';
 import type { Annotation, Drawn } from './annotations';
 import { isSnapped } from './columns';
-import { stepAt, stepCentre, thinned } from './frame';
+import { stepCentre, thinned } from './frame';
 import { beside, boxOf, type Place } from './labels';
 import { markProps } from './marks';
 import styles from './timeline.module.css';
-import { barTop, type AreaProps } from './window-area';
+import { barTop, tallestBarTop, type AreaProps } from './window-area';
 
 const MOST_NAMED = 4;
 const MOST_NAMED_DROPS = 10;
@@ -42,10 +42,7 @@ function placesOverBars(props: AreaProps, step: number, text: string): Place[] {
   const { frame, data } = props;
   const budgetY = frame.y(data.budget);
   return beside(stepCentre(frame, step), barTop(props, step), 8).map((place) => {
-    const { left, right } = boxOf(text, place);
-    const [first, last] = [left, right].map((x) => stepAt(frame, x, data.steps.length));
-    const tops = data.steps.slice(first - 1, last).map((_, offset) => barTop(props, first + offset));
-    const y = Math.min(place.y, ...tops);
+    const y = Math.min(place.y, tallestBarTop(props, boxOf(text, place)));
     const { top, bottom } = boxOf(text, { ...place, y });
     return { ...place, y: top < budgetY && budgetY < bottom ? budgetY - 4 : y };
   });

@@ -9,6 +9,8 @@ import { markProps } from './marks';
 import styles from './timeline.module.css';
 import { TraceBand } from './trace-band';
 
+const WIDE_STEP = 70;
+
 /** The parts that move: the playhead, the veil over what is still to come, and search hits. */
 export function Playhead({ frame, open }: { frame: Frame; open: OpenSession }): ReactNode {
   const { figures } = open;
@@ -17,6 +19,8 @@ export function Playhead({ frame, open }: { frame: Frame; open: OpenSession }): 
   const bottom = frame.cacheTop + CACHE_HEIGHT + 3;
   const x = stepCentre(frame, step);
   const width = Math.max(frame.stepWidth + 1, 5);
+  // Round a wide step, a dark outline would strike through the labels that start inside it.
+  const isWide = width > WIDE_STEP;
   const flagWidth = Math.max(Math.min(width, 36), 14 + 7 * String(step).length);
   const flagX = Math.min(x, frame.width - flagWidth / 2);
   const veilLeft = Math.max(frame.left, Math.min(frame.right, frame.x(step)));
@@ -62,8 +66,10 @@ export function Playhead({ frame, open }: { frame: Frame; open: OpenSession }): 
           width={width}
           height={bottom - frame.top + 2}
           rx={3}
-          fill="none"
+          fill={isWide ? 'var(--text)' : 'none'}
+          fillOpacity={0.04}
           stroke="var(--text)"
+          strokeOpacity={isWide ? 0.25 : 1}
           strokeWidth={1.4}
         />
         <rect x={flagX - flagWidth / 2} y={bottom} width={flagWidth} height={16} rx={4} fill="var(--text)" />

@@ -59,7 +59,7 @@ export const Scene = memo(function Scene({ frame, data }: AreaProps): ReactNode 
       >
         {frame.isNarrow ? 'cache' : 'CACHE MISSES'}
       </text>
-      {cache.hits === '' && data.steps.some(({ isReported }) => isReported) && (
+      {cache.hits === '' && data.hasReports && (
         <text x={left} y={cacheTop + CACHE_HEIGHT - 1}>
           The provider reported no cache figures.
         </text>

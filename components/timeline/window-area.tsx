@@ -2,8 +2,8 @@ import type { ReactNode } from 'react';
 import { formatCompact, formatInteger, formatPercent } from '@/lib/text/format';
 import type { ChartData } from './chart-data';
 import { bandPaths, sizeWithoutOffloading, withoutOffloadingPath, type Column } from './columns';
-import { isInRange, type Frame } from './frame';
-import { beside, type Label } from './labels';
+import { isInRange, stepAt, type Frame } from './frame';
+import { beside, type Box, type Label } from './labels';
 import styles from './timeline.module.css';
 
 const LABEL_HEIGHT = 12;
@@ -17,14 +17,19 @@ export interface AreaProps {
 export const barTop = ({ frame, data }: AreaProps, step: number): number =>
   frame.y(data.steps[step - 1]?.size ?? 0) - 4;
 
+/** Just above all the bars between two edges. */
+export function tallestBarTop({ frame, data: { steps } }: AreaProps, { left, right }: Box): number {
+  const under = steps.slice(stepAt(frame, left, steps.length) - 1, stepAt(frame, right, steps.length));
+  return frame.y(under.reduce((most, { size }) => Math.max(most, size), 0)) - 4;
+}
+
 export function WindowBars({ frame, data, columns }: AreaProps & { columns: Column[] }): ReactNode {
   // In a session of reported figures, a step that has only our count is drawn fainter.
-  const hasReports = data.steps.some(({ isReported }) => isReported);
   const groups = [true, false].map((isFirm) => ({
     opacity: isFirm ? 1 : 0.45,
     paths: bandPaths(
       frame,
-      columns.filter(({ figures }) => (figures.isReported || !hasReports) === isFirm),
+      columns.filter(({ figures }) => (figures.isReported || !data.hasReports) === isFirm),
     ),
   }));
   return groups.map(({ opacity, paths }) => (

@@ -6,6 +6,7 @@ type Pane = (typeof PANES)[number];
 
 /** Moves that come closer together than this are a drag, a held key or a fast replay. */
 const RAPID_MS = 60;
+const MOST_SKIPS = 3;
 
 const allAt = (step: number): Record<Pane, number> => ({ transcript: step, window: step, inspector: step });
 export const usePaneSteps = create(() => allAt(useViewStore.getState().step));
@@ -19,10 +20,14 @@ export const usePaneStep = (pane: Pane): number => usePaneSteps((steps) => steps
 let turn = 0;
 let movedAt = -Infinity;
 let isWaiting = false;
+let last = { range: useViewStore.getState().range, skips: 0 };
 
 function takeTurn(): void {
-  const { step } = useViewStore.getState();
-  usePaneSteps.setState({ [PANES[turn++ % PANES.length]]: step });
+  const { step, range } = useViewStore.getState();
+  // A frame that moved the range has had to draw the whole chart again.
+  const isFull = range !== last.range && last.skips < MOST_SKIPS;
+  last = { range, skips: isFull ? last.skips + 1 : 0 };
+  if (!isFull) usePaneSteps.setState({ [PANES[turn++ % PANES.length]]: step });
   isWaiting = PANES.some((pane) => usePaneSteps.getState()[pane] !== step);
   if (isWaiting) requestAnimationFrame(takeTurn);
 }

@@ -5,9 +5,8 @@ import { lazyPart } from '../ui/lazy';
 
 const ReportDialog = lazyPart(async () => (await import('../export/report-dialog')).ReportDialog);
 
-/** All of a scenario's text is generated, unless its policy reads the user's memory. */
-const hasNothingPrivate = ({ spec, session }: LoadedLane): boolean =>
-  spec.type === 'run' && !session.start.policy?.memory;
+/** All of a scenario's text is generated, and it never sees the user's memory. */
+const hasNothingPrivate = ({ spec }: LoadedLane): boolean => spec.type === 'run';
 
 export function ReportButton({
   lanes,

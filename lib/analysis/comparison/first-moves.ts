@@ -46,7 +46,7 @@ function truncation(side: Side): Found {
     kind: 'truncation',
     step: placed.step,
     headline: `${quoted(side)} cuts ${counted(side, tokensIn(placed.removed))} down to ${formatCompact(tokensIn(placed.inserted))}`,
-    detail: `The rest of ${subjectOf(placed)} is ${hasWayBack ? 'kept outside the window' : 'gone, with no handle to open it by'}.`,
+    detail: `What was cut from ${subjectOf(placed)} is ${hasWayBack ? 'kept outside the window' : 'gone, with no handle to open it by'}.`,
   };
 }
 

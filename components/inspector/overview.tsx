@@ -32,8 +32,8 @@ export function Overview({ open }: { open: OpenSession }): ReactNode {
         !comparison &&
           (origin.type !== 'import' || !!forkedFrom) && { name: 'Outcome', content: <Outcome open={open} /> },
         origin.type === 'import' && {
-          name: 'File',
-          content: <ImportReport origin={origin} figures={open.figures} />,
+          name: 'Start',
+          content: <ImportReport open={open} origin={origin} />,
         },
         { name: 'Totals', content: <TotalsTable open={open} /> },
       ]}

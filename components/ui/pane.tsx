@@ -1,7 +1,8 @@
-import { Maximize2, Minimize2 } from 'lucide-react';
+import { ArrowLeft, Maximize2, Minimize2 } from 'lucide-react';
 import { Tabs } from 'radix-ui';
 import {
   Fragment,
+  use,
   useState,
   type ComponentProps,
   type FocusEvent,
@@ -9,6 +10,7 @@ import {
   type ReactNode,
 } from 'react';
 import { IconButton } from './controls';
+import { PaneBack } from './pane-back';
 import styles from './pane.module.css';
 
 interface PaneProps {
@@ -32,6 +34,7 @@ function Frame({
   children,
 }: PaneProps & { children: ReactNode }): ReactNode {
   const [isEnlarged, setEnlarged] = useState(false);
+  const goBack = use(PaneBack);
   function shrinkOnEscape(event: KeyboardEvent): void {
     if (!isEnlarged || event.key !== 'Escape' || (event.target as Element).closest('dialog')) return;
     event.stopPropagation();
@@ -50,6 +53,13 @@ function Frame({
       onBlur={shrinkOnLeaving}
     >
       <header className={styles.header}>
+        {goBack && canEnlarge && (
+          <span style={{ display: 'flex', margin: '0 -6px 0 -8px' }}>
+            <IconButton quiet label="Back to the overview" onClick={goBack}>
+              <ArrowLeft />
+            </IconButton>
+          </span>
+        )}
         <h2>
           {title ?? name}
           {hint && <small> {hint}</small>}

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import { exportAs } from './exports';
 import { boilerLog, FAULT, FAULT_LINE } from './logs';
+import { field, goTo } from './models-support';
 import {
   ask,
   button,
@@ -118,18 +119,28 @@ test('each sample log gets a pointer, and reads back byte for byte after a reloa
   test.slow();
   const names = readdirSync(sharedData('payloads', 'log'));
   expect(names).not.toEqual([]);
+  // By the app's own links, so that it loads twice in all, and not twice for each log.
+  await openStart(page);
+  for (const name of names) {
+    await drop(page, sharedData('payloads', 'log', name));
+    await field(page, 'Question').fill(`${name}: what went wrong?`);
+    await button(page, 'Ask').click();
+    await expectStop(page, 'answered');
+    await goTo(page, 'Sessions');
+  }
+  await page.reload();
   for (const name of names) {
     await test.step(name, async () => {
-      const path = sharedData('payloads', 'log', name);
-      await ask(page, path, 'What went wrong?');
-      await expectStop(page, 'answered');
-      await page.reload();
+      await region(page, 'Saved sessions').getByRole('link', { name }).click();
+      await expect(page.getByRole('heading', { level: 1 })).toContainText(name);
       await clickMark(marks(page, 'handle').first());
       await expect(inspector(page).getByRole('tabpanel', { name: 'Pointer' })).toContainText(
         'This is not the content',
       );
       const saved = await downloadPayload(page);
-      expect([saved.name, saved.bytes.equals(readFileSync(path))]).toEqual([name, true]);
+      const bytes = readFileSync(sharedData('payloads', 'log', name));
+      expect([saved.name, saved.bytes.equals(bytes)]).toEqual([name, true]);
+      await goTo(page, 'Sessions');
     });
   }
 });

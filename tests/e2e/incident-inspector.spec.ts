@@ -18,9 +18,6 @@ import {
   tab,
 } from './support';
 
-// In one worker, since each would run the incident again.
-test.describe.configure({ mode: 'default' });
-
 test('a compaction opens as a diff of what went and what came', async ({ page }) => {
   await page.getByRole('combobox', { name: 'Filter the transcript' }).selectOption('Edits');
   await button(region(page, 'Transcript'), /Compacted/)

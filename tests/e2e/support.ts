@@ -1,8 +1,18 @@
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
-import { test as base, expect, type BrowserContext, type Locator, type Page } from '@playwright/test';
+import {
+  test as base,
+  expect,
+  type BrowserContext,
+  type ConsoleMessage,
+  type Locator,
+  type Page,
+  type Request,
+  type WebError,
+} from '@playwright/test';
 import { drop, openStart } from '../support/browser-actions';
 import { startServer } from '../support/built-app';
+import { Tab } from './tab';
 
 export { drop, expect, openStart };
 
@@ -23,21 +33,25 @@ class Guard {
     this.expectedErrors.push(pattern);
   }
 
+  /** Gives a function that ends the watch. */
   watch(context: BrowserContext) {
-    context.on('weberror', (event) => this.faults.push(`Page error: ${event.error().stack}`));
-    context.on('console', (message) => {
+    const onError = (event: WebError) => this.faults.push(`Page error: ${event.error().stack}`);
+    const onMessage = (message: ConsoleMessage) => {
       const isExpected = this.expectedErrors.some((pattern) => pattern.test(message.text()));
       if (message.type() === 'error' && !isExpected) this.faults.push(`Console error: ${message.text()}`);
-    });
-    context.on('request', (request) => {
+    };
+    const onRequest = (request: Request) => {
       const { protocol, origin, href } = new URL(request.url());
       this.requests.push(href);
       if (protocol !== 'data:' && !this.origins.has(origin)) this.faults.push(`Request to ${href}`);
-    });
+    };
+    context.on('weberror', onError).on('console', onMessage).on('request', onRequest);
+    return () => context.off('weberror', onError).off('console', onMessage).off('request', onRequest);
   }
 }
 
 interface Fixtures {
+  ownTab: Tab;
   guard: Guard;
   /** Writes a file in the test's own folder, and returns its path. */
   file: (name: string, content: string | Uint8Array) => string;
@@ -47,13 +61,26 @@ interface Fixtures {
   serve: typeof startServer;
 }
 
-export const test = base.extend<Fixtures>({
+export const test = base.extend<Fixtures, { spareTabs: Tab[] }>({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern
+  spareTabs: [({}, provide) => provide([]), { scope: 'worker' }],
+  async ownTab({ browser, viewport, spareTabs }, provide, { project }) {
+    const own = spareTabs.pop() ?? (await Tab.open(browser, viewport));
+    await provide(own);
+    // The fault tests break the browser's storage on purpose.
+    if (!own.isReusable || project.name === 'faults') return own.context.close();
+    await own.clear();
+    spareTabs.push(own);
+  },
+  context: ({ ownTab }, provide) => provide(ownTab.context),
+  page: ({ context }, provide) => provide(context.pages()[0]),
   guard: [
     async ({ context, baseURL }, provide) => {
       const guard = new Guard();
       guard.allowOrigin(baseURL);
-      guard.watch(context);
+      const stop = guard.watch(context);
       await provide(guard);
+      stop();
       expect(guard.faults).toEqual([]);
     },
     { auto: true },

@@ -61,14 +61,7 @@ export function checkRealModel(connection: ModelConnection) {
     const saved = `${connection.provider}.spillway`;
     async function ask(line: number, args: string[]) {
       const task = `Which parcel held "${orderOf(line)}"?`;
-      const { stdout, stderr, status } = await runWith(connection, [
-        '--task',
-        task,
-        ...args,
-        '--out',
-        saved,
-        '--json',
-      ]);
+      const { stdout, stderr, status } = await runWith(connection, ['--task', task, ...args, '--json']);
       expect(status, stderr).toBe(0);
       const result = JSON.parse(stdout);
       expect(result, stderr).toMatchObject({
@@ -77,7 +70,7 @@ export function checkRealModel(connection: ModelConnection) {
       });
       return result.totals;
     }
-    await ask(271_828, ['--attach', LOG, '--policy', POLICY, '--budget', String(BUDGET)]);
+    await ask(271_828, ['--attach', LOG, '--policy', POLICY, '--budget', String(BUDGET), '--out', saved]);
     const totals = await ask(314_159, ['--resume', saved]);
 
     expect(totals.basis).toBe('reported');

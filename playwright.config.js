@@ -10,6 +10,13 @@ const PROJECTS = [
   { name: 'sub-path', testMatch: /sub-path\.spec/ },
 ];
 
+/** A test's page lives for seconds, so only its hottest code repays optimising, and the next page needs the rest again. */
+const SHORT_LIVED = [
+  '--invocation-count-for-maglev=4000',
+  '--invocation-count-for-turbofan=30000',
+  '--no-flush-bytecode',
+];
+
 export default defineConfig({
   testDir: 'tests/e2e',
   projects: [...PROJECTS, { name: 'app', testIgnore: PROJECTS.map(({ testMatch }) => testMatch) }],
@@ -24,7 +31,10 @@ export default defineConfig({
   timeout: 180_000,
   expect: { timeout: 60_000 },
   use: {
-    launchOptions: { ...launchOptions, executablePath: findHeadlessShell() ?? launchOptions.executablePath },
+    launchOptions: {
+      executablePath: findHeadlessShell() ?? launchOptions.executablePath,
+      args: [...launchOptions.args, `--js-flags=${SHORT_LIVED.join(' ')}`],
+    },
     viewport: { width: 1440, height: 900 },
     screenshot: 'only-on-failure',
   },

@@ -10,7 +10,6 @@ export const readJson = (...path) => JSON.parse(readFileSync(join(ROOT, ...path)
 
 /** Progress goes to standard error, so that `npm start` prints only its URL on standard output. */
 export const announce = (message) => console.error(`\n> ${message}`);
-export const secondsSince = (time) => Math.round((Date.now() - time) / 1000);
 export const TO_STDERR = ['ignore', 2, 2];
 
 export function fail(message) {
@@ -48,12 +47,11 @@ export const runTool = (tool, args, options) => run(process.execPath, [scriptOf(
  * it ends. Resolves to whether it succeeded.
  */
 export function startScript(name, args) {
-  const started = Date.now();
   const child = spawn(process.execPath, args, { cwd: ROOT, env: ENV, stdio: ['ignore', 'pipe', 'pipe'] });
   const output = [];
   for (const stream of [child.stdout, child.stderr]) stream.on('data', (bytes) => output.push(bytes));
   return once(child, 'close').then(([status, signal]) => {
-    announce(`${name} (${signal ?? `${secondsSince(started)} s`})`);
+    announce(signal ? `${name}, ended by ${signal}` : name);
     process.stdout.write(Buffer.concat(output));
     return status === 0;
   });

@@ -1,7 +1,15 @@
 import { isObject } from '../text/json';
-import { oneLine } from '../text/strings';
+import { clip, oneLine } from '../text/strings';
 
 const LABEL_LENGTH = 120;
+const VALUE_LENGTH = 80;
+
+/** All of a path's folders but the last, where that is two or more. */
+const OUTER_FOLDERS =
+  /(?<![^\s"'=(])(?:[A-Za-z]:|~)?[\\/]?(?:[\p{L}\p{N}_.@+-]+[\\/]){2,}(?=[\p{L}\p{N}_.@+-]+[\\/][^\s\\/])/gu;
+
+/** Paths are told apart by their ends, so a text that may be cut loses their starts first. */
+export const shortPaths = (text: string): string => text.replace(OUTER_FOLDERS, '…/');
 
 function argumentEntries(argumentsText: string): [string, string][] | null {
   try {
@@ -9,7 +17,7 @@ function argumentEntries(argumentsText: string): [string, string][] | null {
     if (!isObject(parsed)) return null;
     return Object.entries(parsed).map(([name, value]) => [
       name,
-      oneLine(typeof value === 'string' ? value : JSON.stringify(value), 80),
+      oneLine(typeof value === 'string' ? value : JSON.stringify(value), VALUE_LENGTH * 4),
     ]);
   } catch {
     return null;
@@ -19,13 +27,17 @@ function argumentEntries(argumentsText: string): [string, string][] | null {
 /** `get_events(namespace=shop)`: the label of a call and its result, and a pointer's provenance. */
 export function callLabel(tool: string, argumentsText: string): string {
   const entries = argumentEntries(argumentsText);
-  const inside = entries?.map(([name, value]) => `${name}=${value}`).join(', ') ?? argumentsText;
+  const listed = (shorten: (value: string) => string): string =>
+    entries?.map(([name, value]) => `${name}=${shorten(value)}`).join(', ') ?? argumentsText;
+  const whole = listed((value) => value);
+  const fits = whole.length <= LABEL_LENGTH && !entries?.some(([, value]) => value.length > VALUE_LENGTH);
+  const inside = fits ? whole : listed((value) => clip(shortPaths(value), VALUE_LENGTH));
   return `${oneLine(tool, 60)}(${oneLine(inside, LABEL_LENGTH)})`;
 }
 
 export const textLabel = (text: string): string => oneLine(text, LABEL_LENGTH);
 
-const LEADING_FOLDERS = /(?<!\S)(?:\/[^\s/]+){2,}\/(?=[^\s/])/g;
+const LEADING_FOLDERS = /(?<!\S)(?:(?:\/[^\s/]+){2,}|…\/[^\s/]+)\/(?=[^\s/])/g;
 
 /** `get_events shop`: a call's label for narrow places, without argument names or the folders of a long path. */
 export function shortCallLabel(label: string): string {

@@ -12,6 +12,24 @@ it.each([
   expect(shortCallLabel(label)).toBe(short);
 });
 
+it.each([
+  ['/home/user/projects/shop-worktrees/second-checkout/test/fixtures/transcripts/heavy.jsonl', '/'],
+  [
+    String.raw`C:\Users\user\projects\shop-worktrees\second-checkout\test\fixtures\transcripts\heavy.jsonl`,
+    '\\',
+  ],
+  ['packages/señal/src/modes/interactive/components/selectors/fixtures/transcripts/heavy.jsonl', '/'],
+])('keeps the end of the long path %s', (path, slash) => {
+  expect(callLabel('Read', JSON.stringify({ path }))).toBe(`Read(path=…/transcripts${slash}heavy.jsonl)`);
+});
+
+it('shortens a path only when the label would be cut, and leaves a URL its host', () => {
+  const path = '/home/user/projects/shop/src/cart/total.ts';
+  expect(callLabel('Read', JSON.stringify({ path }))).toBe(`Read(path=${path})`);
+  const label = callLabel('diff', JSON.stringify({ a: path, b: path, url: 'https://a.example/b/c/d/e' }));
+  expect(shortCallLabel(label)).toBe('diff …/total.ts …/total.ts https://a.example/b/c/d/e');
+});
+
 it('names handles by their hash, and never twice alike', () => {
   const names = new Set<string>();
   for (let copy = 0; copy < 20; copy++) names.add(handleName('7f3a9be1', (name) => names.has(name)));

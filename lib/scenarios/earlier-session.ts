@@ -47,6 +47,7 @@ export async function finishEarlierSession({ session, earlier, task, ...options 
     task: { ...earlier, memory: task.memory },
     clock: virtualClock(lastTime()),
     onRequest: (thread) => options.onRequest?.(copiedId(thread)),
+    onText: (delta, kind, thread) => options.onText?.(delta, kind, copiedId(thread)),
     onEvent: (event) => void (isEnd(event) || append({ ...event, thread: copiedId(event.thread) })),
   });
 

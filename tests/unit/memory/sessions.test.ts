@@ -47,6 +47,14 @@ describe('project-memory', () => {
     expect(session.main.window.flatMap(({ block }) => block.memory?.tier ?? [])).toEqual(['file']);
   });
 
+  it('streams text under the name that its thread has in the log', async () => {
+    const respond = (request, signal, onText) => (onText('…', 'text'), builtInModel.respond(request, signal));
+    const threads = [];
+    const onText = (_delta, _kind, thread) => threads.push(thread);
+    const session = await run({ model: { ...builtInModel, respond }, onText });
+    expect(threads).toEqual([...session.thread('earlier').steps.map(() => 'earlier'), 'main']);
+  });
+
   it("neither reads nor writes the user's memory", async () => {
     const memory = transientMemory({ files: { 'AGENTS.md': 'Releases go to the region `mars`.' } });
     expect((await run({ memory })).events).toEqual((await run()).events);

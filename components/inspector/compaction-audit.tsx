@@ -1,4 +1,6 @@
 import { useCallback, type ReactNode } from 'react';
+import { fateOf } from '@/lib/analysis/audit-wording';
+import { shortPaths } from '@/lib/session/labels';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';
 import { setSearch } from '@/lib/state/search-store';
@@ -52,7 +54,7 @@ export function CompactionAudit({
       </p>
       <Strings
         title="Dropped, and needed again"
-        items={neededAgain.map(({ text, state, step }) => ({ text, note: `${state}, step ${step}` }))}
+        items={neededAgain.map((string) => ({ text: string.text, note: fateOf(string) }))}
       />
       <Strings
         title="Handles dropped"
@@ -87,13 +89,15 @@ function Strings({
       <h3>
         {title}: {total ? formatInteger(total) : 'none'}
       </h3>
-      <ul className={styles.strings}>
+      <ul className={styles.leads}>
         {shown.map(({ text, note, onClick = () => setSearch(text) }, index) => (
           <li key={index}>
-            <TextButton onClick={onClick}>
-              <code>{oneLine(text, 90)}</code>
-            </TextButton>{' '}
-            {note}
+            <span title={text}>
+              <TextButton onClick={onClick}>
+                <code>{oneLine(shortPaths(text), 90)}</code>
+              </TextButton>
+            </span>
+            <small>{note}</small>
           </li>
         ))}
         {total > shown.length && <li>and {plural(total - shown.length, 'other')}</li>}

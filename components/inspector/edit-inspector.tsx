@@ -13,17 +13,18 @@ import { Empty } from '../ui/feedback';
 import { TabbedPane } from '../ui/pane';
 import { Row, RowList } from '../ui/rows';
 import { BlockLabel } from '../workbench/block-label';
-import { editTitle, tokenCount } from '../workbench/wording';
+import { editTitle, PROPOSERS, tokenCount } from '../workbench/wording';
 import { CompactionAudit } from './compaction-audit';
 
-const PROPOSERS = {
-  harness: 'the recorded harness',
-  policy: 'the policy',
-  model: 'the model',
-  user: 'the user',
-};
-
-export function EditInspector({ open, placed }: { open: OpenSession; placed: PlacedEdit }): ReactNode {
+export function EditInspector({
+  open,
+  placed,
+  showsAudit,
+}: {
+  open: OpenSession;
+  placed: PlacedEdit;
+  showsAudit?: boolean;
+}): ReactNode {
   const { edit, tokensBefore, tokensAfter, step } = placed;
   const note = placed.inserted.find(({ block }) => block.memory);
   const usage = edit.summaryCall?.usage;
@@ -31,6 +32,7 @@ export function EditInspector({ open, placed }: { open: OpenSession; placed: Pla
     <TabbedPane
       name="Inspector"
       canEnlarge
+      firstTab={showsAudit ? 'Audit' : undefined}
       title={editTitle(placed)}
       actions={note && <EditMemoryButton open={open} placed={note} />}
       tabs={[

@@ -3,9 +3,11 @@ import type { StepFigures } from '@/lib/analysis/step-figures';
 import { describeCounts } from '@/lib/import/file-counts';
 import { formatName } from '@/lib/import/locations';
 import type { ImportedFile, Origin } from '@/lib/session/events';
+import type { OpenSession } from '@/lib/state/open-session';
 import { formatInteger, formatPercent, plural } from '@/lib/text/format';
 import { Notice } from '../ui/feedback';
 import { Facts, Stack, type Fact } from '../ui/pane';
+import { Leads } from './leads';
 
 const MOST_LISTED = 200;
 
@@ -29,14 +31,15 @@ function fileFacts({ format, counts, skipped, unknown }: ImportedFile): (Fact | 
   ];
 }
 
-/** What was in each file, counted whole, and everything that was left out. */
+/** Where to start, then what was in each file, counted whole, and everything that was left out. */
 export function ImportReport({
+  open,
   origin,
-  figures,
 }: {
+  open: OpenSession;
   origin: Extract<Origin, { type: 'import' }>;
-  figures: StepFigures[];
 }): ReactNode {
+  const skipped = origin.files.reduce((total, file) => total + file.skipped.length, 0);
   return (
     <Stack>
       {origin.generated && (
@@ -44,7 +47,9 @@ export function ImportReport({
           Spillway generated this example. No agent wrote it, and its usage figures are made up.
         </Notice>
       )}
-      <Unaccounted figures={figures} />
+      {skipped > 0 && <Notice>{plural(skipped, 'line')} could not be read. See the list below.</Notice>}
+      <Leads open={open} />
+      <Unaccounted figures={open.figures} />
       {origin.files.map((file) => (
         <Facts key={file.name} title={file.name} facts={fileFacts(file)} />
       ))}

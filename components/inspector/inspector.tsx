@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
 import { handleOf } from '@/lib/analysis/handle-use';
+import type { Selection } from '@/lib/state/location';
 import type { OpenSession } from '@/lib/state/open-session';
-import { useViewStore } from '@/lib/state/view-store';
+import { select, useViewStore } from '@/lib/state/view-store';
 import { keyOf } from '../ui/key-of';
+import { PaneBack } from '../ui/pane-back';
 import { BlockInspector } from './block-inspector';
 import { EditInspector } from './edit-inspector';
 import { FindingsInspector } from './findings-inspector';
@@ -10,8 +12,15 @@ import { HandleInspector } from './handle-inspector';
 import { Overview } from './overview';
 import { StepInspector } from './step-inspector';
 
+const showOverview = (): void => select(undefined);
+
 export function Inspector({ open }: { open: OpenSession }): ReactNode {
   const selection = useViewStore((state) => state.selection);
+  const selected = inspectorOf(open, selection);
+  return selected ? <PaneBack value={showOverview}>{selected}</PaneBack> : <Overview open={open} />;
+}
+
+function inspectorOf(open: OpenSession, selection: Selection | undefined): ReactNode {
   const { session, thread } = open;
   // A new selection starts on its own first tab.
   const key = selection && keyOf(selection);
@@ -19,7 +28,14 @@ export function Inspector({ open }: { open: OpenSession }): ReactNode {
   if (selection?.type === 'findings') return <FindingsInspector open={open} />;
   if (selection?.type === 'step') return <StepInspector open={open} />;
   if (selection?.type === 'edit' && thread.edits[selection.index]) {
-    return <EditInspector key={key} open={open} placed={thread.edits[selection.index]} />;
+    return (
+      <EditInspector
+        key={key}
+        open={open}
+        placed={thread.edits[selection.index]}
+        showsAudit={selection.showsAudit}
+      />
+    );
   }
   if (selection?.type === 'block' || selection?.type === 'handle') {
     const placed = selection.type === 'block' ? session.blocks.get(selection.id) : undefined;
@@ -32,5 +48,5 @@ export function Inspector({ open }: { open: OpenSession }): ReactNode {
       return <HandleInspector key={key} open={open} placed={handle} place={selection} />;
     if (placed) return <BlockInspector key={key} open={open} placed={placed} place={selection} />;
   }
-  return <Overview open={open} />;
+  return undefined;
 }

@@ -35,7 +35,7 @@ export function Storage(): ReactNode {
         <Card>
           <p>
             {space
-              ? `${formatBytes(space.usage ?? 0)} used in all.`
+              ? `${formatBytes(space.usage ?? 0)} used in all. The browser may compress, so this can be less than the sizes below.`
               : 'The browser has not said how much space is used.'}
           </p>
           {space?.isPersistent ? (

@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import type { WhatIfFigures } from '@/lib/analysis/what-if/figures';
+import { cacheCaveat, mainPeaks, type WhatIfFigures } from '@/lib/analysis/what-if/figures';
 import type { Totals } from '@/lib/session/totals';
 import { formatCompact, formatInteger, formatPercent, formatUsd, plural } from '@/lib/text/format';
 import { Stack } from '../ui/pane';
@@ -40,7 +40,6 @@ function verdictOf(figures: WhatIfFigures): { text: string; tone?: 'good' | 'bad
 }
 
 const ROWS: [string, (totals: Totals) => string][] = [
-  ['Peak', (totals) => formatCompact(totals.peakTokens)],
   ['Input tokens', (totals) => formatCompact(totals.inputTokens)],
   ['Cache hits', (totals) => formatPercent(totals.cachedTokens / (totals.inputTokens || 1))],
   ['Compactions', (totals) => formatInteger(totals.compactions)],
@@ -59,6 +58,9 @@ export function Comparison({
 }): ReactNode {
   const { recorded, replayed, reportedCostUsd, notes } = figures;
   const { text, tone } = verdictOf(figures);
+  const peaks = mainPeaks(figures);
+  const [peakBefore, peakAfter] = (peaks ?? [recorded.peakTokens, replayed.peakTokens]).map(formatCompact);
+  const caveat = cacheCaveat(figures);
   const row = (label: string, before: string, after: string): ReactNode => (
     <tr key={label}>
       <th scope="row">{label}</th>
@@ -69,7 +71,7 @@ export function Comparison({
   return (
     <Stack>
       <p className={styles.verdict} data-tone={tone} aria-live="polite">
-        {text}
+        {text} {caveat && <small>{caveat}</small>}
       </p>
       <div className={styles.outcome}>
         <table className={styles.table} aria-label="Before and after" aria-busy={isStale}>
@@ -81,14 +83,19 @@ export function Comparison({
             </tr>
           </thead>
           <tbody>
-            {ROWS.map(([label, figure]) => row(label, figure(recorded), figure(replayed)))}
             {row('Cost', formatUsd(recorded.costUsd), span(costRange(figures).map(formatUsd)))}
             {reportedCostUsd !== null && row('Reported cost', formatUsd(reportedCostUsd), '')}
+            {row(peaks ? 'Main peak' : 'Peak', peakBefore, peakAfter)}
+            {ROWS.map(([label, figure]) => row(label, figure(recorded), figure(replayed)))}
           </tbody>
         </table>
         {children}
       </div>
-      <p className={styles.notes}>{notes.join(' ')}</p>
+      <ul className={styles.notes}>
+        {notes.map((note) => (
+          <li key={note}>{note}</li>
+        ))}
+      </ul>
     </Stack>
   );
 }

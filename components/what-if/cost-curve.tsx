@@ -108,8 +108,8 @@ export function CostCurve({ id, settings, threshold, recordedCostUsd, onPick }: 
         })}
       </svg>
       <figcaption>
-        Cost against threshold. Dashed: as recorded. Shaded: up to whole-block reads. Hollow: overflows or
-        loses facts.
+        Cost at each setting of Threshold. Dashed: as recorded. Shaded: up to whole-block reads. Hollow:
+        overflows or loses facts.
       </figcaption>
     </figure>
   );

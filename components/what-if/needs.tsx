@@ -1,17 +1,28 @@
 import { useMemo, type ReactNode } from 'react';
 import type { WhatIfFigures } from '@/lib/analysis/what-if/figures';
+import { shortPaths } from '@/lib/session/labels';
 import type { OpenSession } from '@/lib/state/open-session';
 import { setSearch, useSearchStore } from '@/lib/state/search-store';
-import { goToStep, showThread } from '@/lib/state/view-store';
+import { goToStep, showThread, useViewStore } from '@/lib/state/view-store';
 import { formatInteger } from '@/lib/text/format';
 import { Badge } from '../ui/controls';
 import { Empty } from '../ui/feedback';
 import { Row, RowList, StepNumber } from '../ui/rows';
+import { traceSentence } from '../workbench/wording';
 
-export const factsSentence = ({ facts: { visible, reachable, lost } }: WhatIfFigures): string =>
+const factsSentence = ({ facts: { visible, reachable, lost } }: WhatIfFigures): string =>
   `Strings used again: ${formatInteger(visible)} visible, ${formatInteger(reachable)} reachable through a handle, ${formatInteger(lost)} lost.`;
 
-/** Each string that would not have been in the window when it was needed: the lost ones first. */
+/** While a text is traced, what took it out of the window. Otherwise, the counts. */
+export function NeedsFooter({ figures }: { figures: WhatIfFigures }): ReactNode {
+  const trace = useSearchStore((state) => state.trace);
+  const step = useViewStore((state) => state.step);
+  const gone = trace?.filter(({ state }) => state !== 'visible');
+  const range = gone?.findLast(({ fromStep }) => fromStep <= step) ?? gone?.[0];
+  return range ? traceSentence(range) : factsSentence(figures);
+}
+
+/** Each string that would not have been in the window when it was needed: the lost ones first, thread by thread. */
 export function Needs({
   open: { session },
   figures,
@@ -21,8 +32,12 @@ export function Needs({
 }): ReactNode {
   const query = useSearchStore((state) => state.query);
   const needs = useMemo(() => {
+    const threads = new Map(Object.keys(figures.sizes).map((id, index) => [id, index]));
     const worstFirst = figures.needs.toSorted(
-      (a, b) => Number(b.state === 'lost') - Number(a.state === 'lost') || a.step - b.step,
+      (a, b) =>
+        Number(b.state === 'lost') - Number(a.state === 'lost') ||
+        threads.get(a.thread)! - threads.get(b.thread)! ||
+        a.step - b.step,
     );
     const seen = new Set<string>();
     return worstFirst.filter(({ text }) => !seen.has(text) && seen.add(text));
@@ -40,7 +55,8 @@ export function Needs({
       renderRow={({ text, thread, step, state }) => (
         <Row
           lead={<StepNumber step={step} lastStep={session.thread(thread).steps.length} />}
-          title={`Needed at step ${step}. Click to trace it.`}
+          title={`${text}\nNeeded at step ${step}. Click to trace it.`}
+          badge={thread !== session.main.id && <Badge>{thread}</Badge>}
           figure={<Badge tone={state === 'lost' ? 'bad' : 'pointer'}>{state}</Badge>}
           isSelected={text === query}
           onClick={() => {
@@ -49,7 +65,7 @@ export function Needs({
             setSearch(text);
           }}
         >
-          <code>{text}</code>
+          <code>{shortPaths(text)}</code>
         </Row>
       )}
     />

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
+import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
 import type { WhatIfSettings } from '@/lib/analysis/what-if/replay';
 import { arrivalThreshold, withArrivalThreshold } from '@/lib/policy/arrival-threshold';
 import { DEFAULT_POLICY } from '@/lib/policy/preset-data';
@@ -15,7 +15,7 @@ import { Pane } from '../ui/pane';
 import { PaneRow } from '../workbench/pane-row';
 import { Comparison } from './comparison';
 import { CostCurve } from './cost-curve';
-import { factsSentence, Needs } from './needs';
+import { Needs, NeedsFooter } from './needs';
 import { choosePolicy, PolicyPane } from './policy-pane';
 
 type Settings = Required<WhatIfSettings>;
@@ -46,6 +46,7 @@ export function WhatIfPanes({ open, whatIf }: { open: OpenSession; whatIf: WhatI
 function Panes({ open, settings }: { open: OpenSession; settings: Settings }): ReactNode {
   const { id, session, totals } = open;
   const { policy, budget, keepCompactions } = settings;
+  const tab = useState('Outcome');
   const goToSession = useGoToSession();
   const {
     value: shown,
@@ -70,7 +71,8 @@ function Panes({ open, settings }: { open: OpenSession; settings: Settings }): R
   );
   return (
     <PaneRow
-      sizes={[30, 46, 24]}
+      tab={tab}
+      sizes={[29, 44, 27]}
       panes={{
         Policy: (
           <PolicyPane
@@ -104,7 +106,7 @@ function Panes({ open, settings }: { open: OpenSession; settings: Settings }): R
           </Pane>
         ),
         Losses: (
-          <Pane name="What it would have lost" footer={figures && factsSentence(figures)}>
+          <Pane name="What it would have lost" footer={figures && <NeedsFooter figures={figures} />}>
             {figures && <Needs open={open} figures={figures} />}
           </Pane>
         ),

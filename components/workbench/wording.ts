@@ -112,13 +112,22 @@ export const basisWord = ({ isReported, isEstimated }: StepFigures): Basis =>
 export const sizeBasis = (figures: StepFigures): string =>
   `${basisWord(figures)}${figures.step.refused ? ', refused as too large' : ''}`;
 
-export function traceSentence({ fromStep, toStep, state, handle, uncertain, expired }: TraceRange): string {
+export const PROPOSERS = {
+  harness: 'the recorded harness',
+  policy: 'the policy',
+  model: 'the model',
+  user: 'the user',
+};
+
+export function traceSentence(range: TraceRange): string {
+  const { fromStep, toStep, state, handle, uncertain, expired, cause } = range;
   const words = {
     visible: 'visible in the window',
     reachable: `reachable through ${handle ?? 'a handle'}`,
     lost: expired ? `lost, since ${expired} expired` : 'lost',
   };
-  return `At ${stepSpan(fromStep, toStep)}: ${words[state]}${uncertain ? ', unless a summary that we cannot read kept it' : ''}.`;
+  const why = cause ? ` ${MOVE_VERBS[cause.move]} by ${PROPOSERS[cause.by]}. ${cause.why}` : '';
+  return `At ${stepSpan(fromStep, toStep)}: ${words[state]}${uncertain ? ', unless a summary that we cannot read kept it' : ''}.${why}`;
 }
 
 export function cacheSentence({ usage, step }: StepFigures, basis: Basis): string {

@@ -20,10 +20,12 @@ interface DroppedString {
   handle?: string;
 }
 
-interface NeededAgain extends DroppedString {
+export interface NeededAgain extends DroppedString {
   /** The first later step whose response used it, and the call or message that did. */
   step: number;
   by: BlockId;
+  /** The step at which a result or a user's message had brought it back, if one had by then. */
+  backAt?: number;
 }
 
 interface DroppedHandle {
@@ -38,6 +40,7 @@ interface CompactionLosses {
   counts: { visible: number; reachable: number; lost: number };
   /** The first 500 of those that left the window, the lost ones first, and words before whole lines. */
   dropped: DroppedString[];
+  /** Those that had to come back are first: the model may have had the others from text that was not recorded. */
   neededAgain: NeededAgain[];
   /** Handles that the window named before, and no longer does. */
   droppedHandles: DroppedHandle[];
@@ -108,15 +111,26 @@ async function lossesOf(placed: PlacedEdit, session: Session, reading: Reading):
     if (state !== 'visible') dropped.push({ text, block, state, ...(handle && { handle }) });
   }
 
+  const needed = dropped.filter(({ text }) => used.has(text));
+  const arrivals = later.filter(
+    (entry): entry is PlacedBlock => !isEdit(entry) && !isModelOutput(entry.block),
+  );
+  const bringers = await blocksHolding(
+    needed.map(({ text }) => text),
+    arrivals,
+    contents,
+    signal,
+  );
+  const neededAgain = needed.map((string): NeededAgain => {
+    const { from, block } = used.get(string.text)!;
+    const backAt = session.blocks.get(bringers.get(string.text)?.[0] ?? 0)?.from ?? from;
+    return { ...string, step: from - 1, by: block.id, ...(backAt < from && { backAt }) };
+  });
+
   return {
     counts,
     dropped: dropped.toSorted((a, b) => rankOf(a) - rankOf(b)).slice(0, DROPPED_LISTED),
-    neededAgain: dropped
-      .flatMap((string) => {
-        const use = used.get(string.text);
-        return use ? { ...string, step: use.from - 1, by: use.block.id } : [];
-      })
-      .sort((a, b) => a.by - b.by),
+    neededAgain: neededAgain.sort((a, b) => Number(!a.backAt) - Number(!b.backAt) || a.by - b.by),
     droppedHandles: droppedHandles(placed, session, reach),
     unsourced: await unsourcedIn(placed, session, contents, signal),
   };

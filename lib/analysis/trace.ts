@@ -1,5 +1,6 @@
 import type { Contents } from '../content/contents';
 import type { BlockId } from '../session/blocks';
+import type { Edit } from '../session/events';
 import type { Session } from '../session/session';
 import { isReadable } from './compactions';
 import { breathe, holds, reachOf } from './holders';
@@ -8,6 +9,8 @@ import type { ReachRange } from './reach';
 export interface TraceRange extends ReachRange {
   /** The edit was a compaction whose summary cannot be read, and which may hold the text after all. */
   uncertain?: true;
+  /** What `edit` was, for a reader who does not have the log. */
+  cause?: Pick<Edit, 'move' | 'by' | 'why'>;
 }
 
 /** At which steps a thread's model could see a text, could fetch it, or had lost it. Case matters. */
@@ -42,3 +45,10 @@ export async function traceText(
     return cause && !isReadable(cause) ? { ...range, uncertain: true } : range;
   });
 }
+
+export const withCauses = (ranges: TraceRange[], session: Session): TraceRange[] =>
+  ranges.map((range) => {
+    if (!range.edit) return range;
+    const { move, by, why } = session.thread(range.edit.thread).edits[range.edit.index].edit;
+    return { ...range, cause: { move, by, why } };
+  });

@@ -27,6 +27,16 @@ export function blockWeights(thread: Thread): BlockWeight[] {
     .sort((a, b) => b.weight - a.weight);
 }
 
+/** The heaviest results, each with its share of the thread's counted input. */
+export function heaviestResults(thread: Thread, most: number): (BlockWeight & { share: number })[] {
+  const weights = blockWeights(thread);
+  const input = weights.reduce((total, { weight }) => total + weight, 0);
+  return weights
+    .filter(({ placed, weight }) => placed.block.kind === 'result' && weight > 0)
+    .slice(0, most)
+    .map((each) => ({ ...each, share: each.weight / input }));
+}
+
 /** Heaviest first. A tool's weight covers its calls, its results and whatever stood in for them. */
 export function toolWeights(thread: Thread): ToolWeight[] {
   const tools = new Map<string, ToolWeight>();

@@ -4,10 +4,12 @@ import { formatCompact, plural } from '../text/format';
 const FINDINGS_SHOWN = 8;
 const EVIDENCE_SHOWN = 3;
 
-/** The costliest findings, for people. */
-export function findingsText(findings: Finding[], hasThreads: boolean): string {
+/** The costliest findings, for people. `transcript` is how a command names it. */
+export function findingsText(findings: Finding[], hasThreads: boolean, transcript: string): string {
   if (findings.length === 0) return 'Findings\n  None.';
-  const lines = findings.slice(0, FINDINGS_SHOWN).flatMap((finding) => linesOf(finding, hasThreads));
+  const lines = findings
+    .slice(0, FINDINGS_SHOWN)
+    .flatMap((finding) => linesOf(finding, hasThreads, transcript));
   const more = findings.length - FINDINGS_SHOWN;
   if (more > 0) lines.push(`--json has ${plural(more, 'cheaper finding')} too.`);
   return ['Findings, costliest first', ...lines].join('\n  ');
@@ -16,6 +18,7 @@ export function findingsText(findings: Finding[], hasThreads: boolean): string {
 function linesOf(
   { kind, thread, message, evidence, tokens, count, remedy }: Finding,
   hasThreads: boolean,
+  transcript: string,
 ): string[] {
   const shown = evidence.slice(0, EVIDENCE_SHOWN);
   return [
@@ -23,6 +26,6 @@ function linesOf(
     `  ${message}`,
     ...shown.map(({ step, text }) => `    Step ${step}: ${text}`),
     ...(count > shown.length ? [`    And ${count - shown.length} more.`] : []),
-    ...(remedy ? [`  Try: spillway replay TRANSCRIPT --policy ${remedy.policy}`] : []),
+    ...(remedy ? [`  Try: spillway replay ${transcript} --policy ${remedy.policy}`] : []),
   ];
 }

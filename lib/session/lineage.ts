@@ -8,6 +8,9 @@ export const EARLIER_THREAD = 'earlier';
 export const isEarlierThread = (id: string): boolean =>
   id === EARLIER_THREAD || id.startsWith(`${EARLIER_THREAD}/`);
 
+/** The title of a thread that only records a harness's call to summarise another thread's window. */
+export const SUMMARISER_TITLE = 'Compaction summariser';
+
 /** A session that "Compress and restart" has opened, and that has had no message yet. */
 export const awaitsFirstMessage = ({ start, main }: Session): boolean =>
   start.restartedFrom !== undefined &&

@@ -12,7 +12,7 @@ export type Selection =
   | { type: 'findings' }
   | { type: 'block'; id: number; line?: number; offset?: number }
   | { type: 'handle'; name: string; line?: number; offset?: number }
-  | { type: 'edit'; index: number };
+  | { type: 'edit'; index: number; showsAudit?: boolean };
 
 export interface WhatIfLocation {
   /** A preset's id, or a policy's JSON. */

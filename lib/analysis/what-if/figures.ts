@@ -1,7 +1,9 @@
 import { calibrated, calibrationOf } from '../../session/calibration';
+import { MAIN_THREAD } from '../../session/defaults';
 import type { Comparison, Totals } from '../../session/replay-origin';
 import type { Session } from '../../session/session';
 import { totalsOf } from '../../session/totals';
+import { formatPercent } from '../../text/format';
 
 export interface WhatIfFigures extends Omit<Comparison, 'recordedSizes'> {
   /** With narrow retrievals. */
@@ -28,4 +30,20 @@ export function figuresOf(session: Session): WhatIfFigures | undefined {
     overflowStep: comparison.overflows.find(({ thread }) => thread === session.main.id)?.step ?? null,
     sizes: Object.fromEntries(sizes),
   };
+}
+
+/** As recorded and as replayed, if there are other threads: the largest of those can hide what a policy did. */
+export function mainPeaks({ sizes }: WhatIfFigures): number[] | undefined {
+  if (Object.keys(sizes).length === 1) return undefined;
+  const { recorded, replayed } = sizes[MAIN_THREAD];
+  return [recorded, replayed].map((steps) => steps.reduce((peak, size) => Math.max(peak, size), 0));
+}
+
+/** Why a what-if that sends less costs more, where the cache is the reason. */
+export function cacheCaveat({ recorded, replayed }: WhatIfFigures): string | undefined {
+  const missed = ({ inputTokens, cachedTokens }: Totals): number => inputTokens - cachedTokens;
+  const fewer = 1 - replayed.inputTokens / recorded.inputTokens;
+  return fewer >= 0.01 && replayed.costUsd > recorded.costUsd * 1.01 && missed(replayed) > missed(recorded)
+    ? `It sends ${formatPercent(fewer)} fewer tokens, but its edits break the prompt cache.`
+    : undefined;
 }

@@ -1,6 +1,7 @@
 import { scalingNotes } from '../../policy/scaling';
 import type { Policy } from '../../policy/policy';
 import { calibrated } from '../../session/calibration';
+import { SUMMARISER_TITLE } from '../../session/lineage';
 import type { Calibration, Totals } from '../../session/replay-origin';
 import type { Session } from '../../session/session';
 import type { Thread } from '../../session/thread';
@@ -38,6 +39,8 @@ export function notesOn(
     `Both sides are at ${describePrices(session)}.`,
     reported && outputNote(recorded, reported),
     compactionsNote(recorded, replay.origin.keepCompactions),
+    [...recorded.threads.values()].some(({ title }) => title === SUMMARISER_TITLE) &&
+      "The harness's summary calls are on both sides, at their recorded size.",
     ...liveNotes(recorded, session),
     unreplayedNote(recorded, policy),
     memoryNote(recorded, policy),

@@ -6,6 +6,7 @@ import type { Block, BlockId, Handle } from '../../session/blocks';
 import { calibrated, calibrationOf } from '../../session/calibration';
 import { checkEdit } from '../../session/check-edit';
 import type { EventOf } from '../../session/events';
+import { SUMMARISER_TITLE } from '../../session/lineage';
 import type { LogWriter } from '../../session/log-writer';
 import type { Calibration } from '../../session/replay-origin';
 import type { Session } from '../../session/session';
@@ -85,7 +86,8 @@ export class ThreadReplay {
       isSettled = thread.window.length === blocks || this.room >= 0;
       if (isSettled && fetch === 'narrow') facts.record(thread, missing);
     }
-    const isOver = this.room < 0 && !this.isKnownToFit();
+    // A summariser reads another thread's window, whose own steps say whether it fits.
+    const isOver = this.room < 0 && !this.isKnownToFit() && thread.title !== SUMMARISER_TITLE;
     if (isOver)
       this.overflow ??= { step: thread.nextStep, tokens: calibrated(thread.tokens, this.calibration) };
     const isRefused = isOver ? refused : undefined;

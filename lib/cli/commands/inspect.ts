@@ -2,17 +2,19 @@ import type { Finding } from '../../analysis/findings/finding';
 import { findingsOf } from '../../analysis/findings/findings';
 import { describeCounts } from '../../import/file-counts';
 import type { FileCounts, ImportedFile } from '../../session/events';
+import { shortCallLabel } from '../../session/labels';
 import type { Session } from '../../session/session';
 import { actionsOf, type PlacedBlock, type Thread } from '../../session/thread';
 import { totalsOf } from '../../session/totals';
 import { formatCompact, plural } from '../../text/format';
 import { oneLine } from '../../text/strings';
+import { droppedText } from '../dropped-text';
 import { findingsText } from '../findings-text';
 import { importWarnings } from '../import-warnings';
 import { loadTranscript, type ThreadChoice, type Transcript } from '../load-transcript';
 import { formatRows, note, print, printJson, type OutputOptions, type Row } from '../terminal';
 import { totalsRows } from '../totals-rows';
-import { findFiles, readFiles } from '../transcript-files';
+import { findCompanions, findFiles, readFiles } from '../transcript-files';
 
 const SAVED_FORMAT = 'spillway';
 const RESULTS_LISTED = 5;
@@ -42,7 +44,12 @@ export async function inspect(path: string, options: OutputOptions & ThreadChoic
     if (runs && runs.length > 1) note(`There are ${plural(runs.length, 'run')}. Choose one with --run.`);
     for (const warning of importWarnings(origin)) note(warning);
   } else {
-    print(summary(transcript, file, findings, options.run ?? 1));
+    print(await summary(transcript, file, findings, path, options.run ?? 1));
+    const beside = await findCompanions(path);
+    if (beside.length > 0)
+      note(
+        `\nNot read: ${plural(beside.length, 'file')} of this session's sub-agents or saved output. Give the folder to include them.`,
+      );
   }
 }
 
@@ -66,12 +73,20 @@ function countLog(session: Session): FileCounts {
   };
 }
 
-function summary(
-  { session, thread, runs = [] }: Transcript,
+/** The arguments that name this run again, to paste into a shell. */
+function argumentsFor(path: string, run: number): string {
+  const word = /^[\w./:@+-]+$/.test(path) ? path : `'${path.replaceAll("'", "'\\''")}'`;
+  return run > 1 ? `${word} --run ${run}` : word;
+}
+
+async function summary(
+  transcript: Transcript,
   file: FileFigures,
   findings: Finding[],
+  path: string,
   run: number,
-): string {
+): Promise<string> {
+  const { session, thread, runs = [] } = transcript;
   const { title, model, policy, origin } = session.start;
   const about = [file.format, model, policy && `policy ${policy.id}`, session.stop?.reason].filter(Boolean);
   const threads = [...session.threads.values()];
@@ -91,7 +106,8 @@ function summary(
         threads.map((each) => [each.id, sized(stepsOf(each), each.title)]),
       ),
     section(`Largest results in thread ${thread.id}, in counted tokens`, largestResults(thread)),
-    findingsText(findings, threads.length > 1),
+    await droppedText(transcript),
+    findingsText(findings, threads.length > 1, argumentsFor(path, run)),
     list('Left out', importWarnings(origin)),
   ]
     .filter(Boolean)
@@ -107,7 +123,7 @@ function largestResults(thread: Thread): Row[] {
     .slice(0, RESULTS_LISTED)
     .map(({ block, from }) => [
       `Step ${Math.max(1, Math.min(from, thread.steps.length))}`,
-      `${formatCompact(block.tokens).padStart(6)}  ${oneLine(block.label, LABEL_LENGTH)}`,
+      `${formatCompact(block.tokens).padStart(6)}  ${oneLine(shortCallLabel(block.label), LABEL_LENGTH)}`,
     ]);
 }
 

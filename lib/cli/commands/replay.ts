@@ -1,3 +1,4 @@
+import { cacheCaveat, mainPeaks } from '../../analysis/what-if/figures';
 import type { WhatIf } from '../../analysis/what-if/what-if';
 import type { Need, Totals } from '../../session/replay-origin';
 import { writeSessionFile } from '../../session/session-file';
@@ -43,7 +44,7 @@ function summary(result: WhatIf): string {
   const counts = Object.entries(facts).map(([state, count]) => `${formatInteger(count)} ${state}`);
   return [
     `${session.start.title}\nBudget: ${plural(session.budget.tokens, 'token')}`,
-    verdict(result),
+    `${verdict(result)} ${cacheCaveat(result) ?? ''}`.trimEnd(),
     formatRows(comparisonRows(result)),
     [`Strings that the agent used again: ${counts.join(', ')}.`, ...lostLines(needs)].join('\n'),
     notes.map((sentence) => `- ${sentence}`).join('\n'),
@@ -61,7 +62,9 @@ function verdict({ recorded, replayed, wholeBlockCostUsd, overflows }: WhatIf): 
   return `It would have cost ${narrow}${whole === narrow ? '' : `, or ${whole} if each retrieval fetched its whole block`}.`;
 }
 
-function comparisonRows({ recorded, replayed, reportedCostUsd }: WhatIf): Row[] {
+function comparisonRows(result: WhatIf): Row[] {
+  const { recorded, replayed, reportedCostUsd } = result;
+  const peaks = mainPeaks(result);
   const columns = (cells: string[]): string => cells.map((cell) => cell.padStart(COLUMN_WIDTH)).join('');
   const row = (label: string, cell: (totals: Totals) => string): Row => [
     label,
@@ -69,7 +72,9 @@ function comparisonRows({ recorded, replayed, reportedCostUsd }: WhatIf): Row[] 
   ];
   const rows: Row[] = [
     ['Estimated', columns(['Recorded', 'Replayed'])],
-    row('Peak window', ({ peakTokens }) => formatInteger(peakTokens)),
+    peaks
+      ? ['Main peak', columns(peaks.map(formatInteger))]
+      : row('Peak window', ({ peakTokens }) => formatInteger(peakTokens)),
     row('Input tokens', ({ inputTokens }) => formatInteger(inputTokens)),
     row('Cache hits', ({ cachedTokens, inputTokens }) => formatPercent(cachedTokens / (inputTokens || 1))),
     row('Handles', ({ offloads }) => formatInteger(offloads)),
@@ -83,11 +88,12 @@ function comparisonRows({ recorded, replayed, reportedCostUsd }: WhatIf): Row[] 
 }
 
 function lostLines(needs: Need[]): string[] {
-  const lost = needs.filter(({ state }) => state === 'lost');
+  const seen = new Set<string>();
+  const lost = needs.filter(({ state, text }) => state === 'lost' && !seen.has(text) && seen.add(text));
   const lines = lost
     .slice(0, LOST_SHOWN)
     .map(({ step, thread, text }) => `  Lost at step ${step} of ${thread}: ${oneLine(text, 80)}`);
   return lost.length > LOST_SHOWN
-    ? [...lines, `  and ${plural(lost.length - LOST_SHOWN, 'more use')}`]
+    ? [...lines, `  and ${formatInteger(lost.length - LOST_SHOWN)} more`]
     : lines;
 }

@@ -1,8 +1,9 @@
-import { traceText, type TraceRange } from '../../analysis/trace';
+import { searchSession } from '../../analysis/search';
+import { traceText, withCauses, type TraceRange } from '../../analysis/trace';
 import type { Session } from '../../session/session';
 import { oneLine } from '../../text/strings';
 import { importWarnings } from '../import-warnings';
-import { loadTranscript, type ThreadChoice } from '../load-transcript';
+import { loadTranscript, type ThreadChoice, type Transcript } from '../load-transcript';
 import { underPolicy, type WhatIfOptions } from '../load-what-if';
 import { formatRows, note, print, printJson, type OutputOptions, type Row } from '../terminal';
 import { findFiles, readFiles } from '../transcript-files';
@@ -20,10 +21,11 @@ export async function trace(
   const quoted = `“${oneLine(text, LABEL_LENGTH)}”`;
 
   if (options.json) printJson(ranges.map(({ fromStep, toStep, state }) => ({ fromStep, toStep, state })));
-  else if (ranges.length === 0) print(`No step of thread ${thread.id} had ${quoted}. Case matters.`);
+  else if (ranges.length === 0)
+    print(`No step of thread ${thread.id} had ${quoted}. ${await nearestTo(text, recorded)}`);
   else
     print(
-      `${quoted} in thread ${thread.id}\n${formatRows(ranges.flatMap((range) => rowsOf(range, session)))}`,
+      `${quoted} in thread ${thread.id}\n${formatRows(withCauses(ranges, session).flatMap((range) => rowsOf(range, session)))}`,
     );
 
   for (const warning of importWarnings(recorded.session.start.origin)) note(warning);
@@ -34,7 +36,16 @@ export async function trace(
     note('This is an estimate, since a recorded agent cannot react to another policy.');
 }
 
-function rowsOf({ fromStep, toStep, state, block, handle, edit }: TraceRange, session: Session): Row[] {
+/** A text that is not found is usually in another case, or in another thread. */
+async function nearestTo(text: string, { session, contents }: Transcript): Promise<string> {
+  const [found] = await searchSession(session, text, contents);
+  if (!found) return 'Case matters.';
+  const { thread, from } = session.blocks.get(found.block)!;
+  const step = Math.max(1, Math.min(from, session.thread(thread).steps.length));
+  return `Case matters. The nearest is at step ${step} of thread ${thread}:\n  ${oneLine(found.hits[0].excerpt, 200)}`;
+}
+
+function rowsOf({ fromStep, toStep, state, block, handle, cause }: TraceRange, session: Session): Row[] {
   const holder = session.blocks.get(block ?? 0)?.block;
   const held = holder && `${holder.form ?? holder.kind}: ${oneLine(holder.label, LABEL_LENGTH)}`;
   const where = {
@@ -44,6 +55,5 @@ function rowsOf({ fromStep, toStep, state, block, handle, edit }: TraceRange, se
   }[state];
   const steps = fromStep === toStep ? `Step ${fromStep}` : `Steps ${fromStep}–${toStep}`;
   const rows: Row[] = [[steps, `${state.padEnd(9)}  ${where}`.trimEnd()]];
-  const cause = edit && session.thread(edit.thread).edits[edit.index].edit;
   return cause ? [...rows, ['', `${''.padEnd(9)}  ${cause.move}, by the ${cause.by}. ${cause.why}`]] : rows;
 }

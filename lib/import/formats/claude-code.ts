@@ -1,3 +1,4 @@
+import { SUMMARISER_TITLE } from '../../session/lineage';
 import { isObject } from '../../text/json';
 import type { Importer } from '../importer';
 import { asId, asObject, asObjects, asString, parseJson, type JsonObject } from '../json';
@@ -41,7 +42,7 @@ function nameThread(thread: ThreadBuilder, lines: JsonObject[], title: string): 
     const agentId = asString(first.agentId ?? first.parent_tool_use_id);
     thread.parentKey = session;
     thread.keys.push(agentId, `${session}/${textOf(readParts(contentOf(first)))}`);
-    if (agentId.startsWith('acompact')) thread.title = 'Compaction summariser';
+    if (agentId.startsWith('acompact')) thread.title = SUMMARISER_TITLE;
   } else {
     thread.keys.push(...new Set(lines.map((line) => asString(line.sessionId ?? line.session_id))));
     thread.title = title;

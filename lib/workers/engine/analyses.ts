@@ -4,7 +4,7 @@ import type { Finding } from '../../analysis/findings/finding';
 import { findingsOf } from '../../analysis/findings/findings';
 import { buildReport, type BuiltReport } from '../../analysis/report/build-report';
 import type { ReportRequest } from '../../analysis/report/report';
-import { traceText, type TraceRange } from '../../analysis/trace';
+import { traceText, withCauses, type TraceRange } from '../../analysis/trace';
 import { prepareWhatIf, type WhatIfBase } from '../../analysis/what-if/base';
 import type { WhatIfFigures } from '../../analysis/what-if/figures';
 import type { WhatIfSettings } from '../../analysis/what-if/replay';
@@ -93,7 +93,7 @@ export function trace(
   return job('trace', async (signal) => {
     if (!settings) return traceText(await sessionById(id), thread, text, await readOnlyContents(), signal);
     const { session } = await replay(id, settings);
-    return traceText(session, thread, text, session.contents, signal);
+    return withCauses(await traceText(session, thread, text, session.contents, signal), session);
   });
 }
 

@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { auditCompaction } from '@/lib/analysis/audit';
+import { fateOf } from '@/lib/analysis/audit-wording';
 import { newContents } from '../content/contents';
 import { runIncident } from '../scenarios/run-incident';
 import { draft, exchange, newLog, step } from '../session/log';
@@ -40,6 +41,19 @@ describe('auditCompaction', () => {
         unsourced: [],
       },
     });
+  });
+
+  it('puts first what had to come back, and says when it did', async () => {
+    const { log } = history();
+    compactAll(log, 'A summary.');
+    log.action(draft('assistant', 'I guess that it is INC-4471.'));
+    const { result } = exchange(log, 50, draft('result', 'Build 9f3ac21 broke, see INC-4471.'));
+    step(log);
+    log.action(draft('assistant', 'Reverting 9f3ac21.'));
+    expect((await audit(log)).losses.neededAgain.map((string) => [string.text, fateOf(string)])).toEqual([
+      ['9f3ac21', `back at step ${result.from}, used at ${result.from}`],
+      ['INC-4471', 'used at step 3, with no recorded source'],
+    ]);
   });
 
   it('finds strings that the history never had, and passes over mere wording', async () => {

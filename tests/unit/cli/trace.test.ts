@@ -25,6 +25,9 @@ describe('trace', () => {
 
   it('gives an empty list for an absent text, and refuses an empty one', async () => {
     expect(await json(['trace', file, 'READING'])).toEqual([]);
+    expect((await spillway(['trace', file, 'READING 77 '])).stdout).toMatch(
+      /nearest is at step 2 of thread main:\n +reading 77 was/,
+    );
     expect(await spillway(['trace', file, ''])).toMatchObject({
       status: 2,
       stderr: expect.stringContaining('empty'),
@@ -38,6 +41,6 @@ it('inspect gives findings, as JSON and for people', async () => {
     { kind: 'oversized-result', thread: 'main', step: 2, message: expect.any(String) },
   ]);
   expect((await spillway(['inspect', file])).stdout).toMatch(
-    /oversized-result.*Step 2: weather.*--policy spillway/s,
+    /oversized-result.*Step 2: weather.*long-chat\.json'? --policy spillway/s,
   );
 });

@@ -2,10 +2,11 @@ import { describe, expect, it } from 'vitest';
 import { builtInModel } from '@/lib/agent/models/built-in/built-in-model';
 import { traceText } from '@/lib/analysis/trace';
 import { prepareWhatIf } from '@/lib/analysis/what-if/base';
-import { figuresOf } from '@/lib/analysis/what-if/figures';
+import { figuresOf, mainPeaks } from '@/lib/analysis/what-if/figures';
 import { keepWhatIf, whatIf } from '@/lib/analysis/what-if/what-if';
 import { presetById } from '@/lib/policy/presets';
 import { eventSchema } from '@/lib/session/events';
+import { SUMMARISER_TITLE } from '@/lib/session/lineage';
 import { Session } from '@/lib/session/session';
 import { payloadsOf } from '@/lib/session/session-store';
 import { totalsOf } from '@/lib/session/totals';
@@ -131,6 +132,21 @@ describe('a sub-agent', () => {
       overflowStep: null,
       overflows: [{ thread: 'helper', step: 2 }],
     });
+  });
+
+  it("is no overflow if it only summarised the recorded window, and does not hide the main thread's peak", async () => {
+    const recording = await Recording.start();
+    await recording.exchange(filler(300));
+    const summariser = recording.subAgent(SUMMARISER_TITLE);
+    await summariser.add('user', 'Summarise.');
+    summariser.step({ input: 50_000, output: 10 });
+    await recording.answer('Done.');
+    const result = await replayOf(recording, withReader(offload), { budget: 2000 });
+    expect(result.overflows).toEqual([]);
+    expect(result.notes.join(' ')).toContain('summary calls are on both sides');
+    const [before, after] = mainPeaks(result);
+    expect(before).toBe(recording.session.main.steps[1].tokens);
+    expect(after).toBeLessThan(2000);
   });
 });
 

@@ -126,15 +126,28 @@ export function withoutOffloadingPath(frame: Frame, columns: readonly Column[]):
   return path;
 }
 
-/** Any other size for each step, as a stepped line. */
-export function sizesPath(frame: Frame, sizes: readonly number[]): string {
+/** Any other size for each step: a stepped line, and the area under it. */
+export function sizesPaths(
+  frame: Frame,
+  sizes: readonly number[],
+  thickness: number,
+): { line: string; area: string } {
+  const snap = snapOf(frame);
   const stride = Math.ceil(NARROWEST_COLUMN / frame.stepWidth);
-  const first = Math.floor(frame.range[0]);
-  let path = '';
-  for (let start = first; start < Math.min(sizes.length, frame.range[1]); start += stride) {
+  const end = Math.min(sizes.length, frame.range[1]);
+  // The line is filled as a band, since a stroke with a thousand corners takes longer than a frame to paint.
+  const [line, area] = [new Outline(), new Outline()];
+  const half = thickness / 2;
+  let before: number | undefined;
+  for (let start = Math.floor(frame.range[0] / stride) * stride; start < end; start += stride) {
     const group = sizes.slice(start, start + stride);
-    const y = round(frame.y(Math.max(...group)));
-    path += `${path ? `V${y}` : `M${round(frame.x(start))} ${y}`}H${round(frame.x(start + group.length))}`;
+    const y = snap(frame.y(Math.max(...group)));
+    const [left, right] = [snap(frame.x(start)), snap(frame.x(start + group.length))];
+    const corner = Math.min(right, snap(left + thickness));
+    line.add(left, corner, Math.min(before ?? y, y) - half, Math.max(before ?? y, y) + half);
+    line.add(corner, right, y - half, y + half);
+    area.add(left, right, y, snap(frame.waterline));
+    before = y;
   }
-  return path;
+  return { line: line.close(), area: area.close() };
 }

@@ -2,7 +2,7 @@ import { useMemo, type ReactNode } from 'react';
 import { useWhatIfShown } from '@/lib/state/what-if';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatCompact } from '@/lib/text/format';
-import { sizesPath } from './columns';
+import { isSnapped, sizesPaths } from './columns';
 import type { Frame } from './frame';
 import styles from './timeline.module.css';
 
@@ -13,8 +13,9 @@ export function OtherSizes({ frame, open }: { frame: Frame; open: OpenSession })
   const sizes = figures
     ? figures.sizes[open.thread.id]?.replayed
     : open.comparison?.sizes[open.thread.id]?.recorded;
-  const path = useMemo(() => sizes && sizesPath(frame, sizes), [frame, sizes]);
-  if (!path) return null;
+  const thickness = figures ? 2 : 1.4;
+  const paths = useMemo(() => sizes && sizesPaths(frame, sizes, thickness), [frame, sizes, thickness]);
+  if (!paths?.line) return null;
   const budget = settings?.budget !== open.session.budget.tokens ? settings?.budget : undefined;
   return (
     <svg
@@ -23,7 +24,7 @@ export function OtherSizes({ frame, open }: { frame: Frame; open: OpenSession })
       className={styles.overlay}
       data-kind={figures ? 'what-if' : 'original'}
     >
-      <g clipPath="url(#plot)">
+      <g clipPath="url(#plot)" shapeRendering={isSnapped(frame) ? 'crispEdges' : undefined}>
         {figures && (
           <rect
             x={left}
@@ -31,23 +32,11 @@ export function OtherSizes({ frame, open }: { frame: Frame; open: OpenSession })
             width={right - left}
             height={waterline - top}
             fill="var(--surface)"
-            opacity={0.6}
+            fillOpacity={0.6}
           />
         )}
-        {figures && (
-          <path
-            d={`${path}V${waterline}H${frame.x(Math.floor(frame.range[0]))}z`}
-            fill="var(--accent)"
-            fillOpacity={0.09}
-          />
-        )}
-        <path
-          d={path}
-          fill="none"
-          stroke={figures ? 'var(--accent)' : 'var(--muted)'}
-          strokeWidth={figures ? 2 : 1.4}
-          strokeLinejoin="round"
-        />
+        {figures && <path d={paths.area} fill="var(--accent)" fillOpacity={0.09} />}
+        <path d={paths.line} fill={figures ? 'var(--accent)' : 'var(--muted)'} />
       </g>
       {budget !== undefined && budget <= frame.ceiling && (
         <g transform={`translate(0 ${frame.y(budget)})`}>

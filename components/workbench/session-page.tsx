@@ -2,6 +2,7 @@
 
 import { useEffect, useState, type ReactNode } from 'react';
 import { isOpenGame } from '@/lib/agent/models/learner-name';
+import { useLoaded } from '@/lib/state/engine-calls';
 import { useOpenSession } from '@/lib/state/open-session';
 import { cancelActivity, useSessionStore } from '@/lib/state/session-store';
 import { ApprovalDialog } from '../chat/approval-dialog';
@@ -11,16 +12,19 @@ import { Button, ButtonLink } from '../ui/controls';
 import { Deferred } from '../ui/deferred';
 import { Empty, ErrorNotice, ProgressLine } from '../ui/feedback';
 import { FiguresStrip } from './figures-strip';
-import { Panes } from './panes';
 import { SessionActions } from './session-actions';
 import { StorageNotice } from './storage-notice';
 import { TraceSelection } from './trace-selection';
 import { useAddressBar } from './use-address-bar';
 import styles from './workbench.module.css';
 
+/** Fetched while the session opens. Starting all of the page's code in one task would hold it up. */
+const loadPanes = (): Promise<typeof import('./panes')> => import('./panes');
+
 export function SessionPage(): ReactNode {
   const linkError = useAddressBar();
   const open = useOpenSession();
+  const panes = useLoaded(loadPanes);
   const error = useSessionStore((state) => state.error);
   const warning = useSessionStore((state) => state.warning);
   const [spoiled, setSpoiled] = useState<string>();
@@ -39,10 +43,9 @@ export function SessionPage(): ReactNode {
           <>
             <FiguresStrip open={shown} />
             <ErrorNotice error={error} />
+            <ErrorNotice error={panes.error && `Part of the page did not load. Reload it. ${panes.error}`} />
             <StorageNotice key={shown.id} open={shown} />
-            <Deferred frames={1}>
-              <Panes open={shown} />
-            </Deferred>
+            <Deferred frames={1}>{panes.value && <panes.value.Panes open={shown} />}</Deferred>
           </>
         ) : guarded ? (
           <SpoilerGuard id={guarded} onShow={() => setSpoiled(guarded)} />

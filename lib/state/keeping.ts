@@ -1,6 +1,6 @@
 import { create } from 'zustand';
 import { callEngine } from '../workers/engine-client';
-import { endsOf, type SessionNews } from '../workers/protocol';
+import { endsOf, RUNNING_ELSEWHERE, type SessionNews } from '../workers/protocol';
 import { isMarkedUnsaved, markUnsaved } from './durability';
 import { appendToOpenSession, reloadOpenSession, useSessionStore } from './session-store';
 
@@ -40,6 +40,7 @@ export function watchKeeping(id: string): () => void {
     if (events.length > 0) appendToOpenSession(events);
     // A sweep, too, holds a session for a moment.
     const shown = state === 'elsewhere' && session.stop ? 'saved' : state;
+    if (state === 'saved' && now.error === RUNNING_ELSEWHERE) useSessionStore.setState({ error: undefined });
     // The writer may have died in the middle of a payload.
     if (useKeeping.getState().state === 'elsewhere' && shown === 'saved') await callEngine('sweep');
     useKeeping.setState({ id, state: shown, warning: shown === 'gone' ? GONE : warning });

@@ -177,11 +177,15 @@ export function makeMove(move: LearnerMove): void {
   callEngine('makeMove', id, move).catch((error: unknown) => setState({ error: messageOf(error) }));
 }
 
+/** The last session that a link opened. */
+let linkedId: string | undefined;
+
 /** Opens what a link names, unless it is open already. */
 export function openSource(source: SessionSource, view: ViewLocation): void {
   const current = getState();
-  if (JSON.stringify(source) === JSON.stringify(current.source) && (current.session || !current.error))
-    return;
+  // A link that failed is tried again. A dropped file or a new run cannot be, and its error must stay.
+  const hasFailed = current.id === linkedId && !current.session && current.error;
+  if (JSON.stringify(source) === JSON.stringify(current.source) && !hasFailed) return;
   if (source.type === 'scenario') {
     startRun(source, { source, view });
   } else if (source.type === 'served') {
@@ -196,6 +200,7 @@ export function openSource(source: SessionSource, view: ViewLocation): void {
     const work: Opening['work'] = (id, onUpdate) => callEngine('loadSession', id, onUpdate);
     openSession({ id: source.id, view, activity: 'opening', work });
   }
+  linkedId = getState().id;
 }
 
 export async function editBudget(tokens: number): Promise<void> {

@@ -56,7 +56,7 @@ export function browserMemory(): Memory {
       return await work(await connect());
     } catch (cause) {
       if (cause instanceof InputError || cause instanceof StorageError) throw cause;
-      const message = `The browser's storage failed (${messageOf(cause)}), so memory was not read or changed.`;
+      const message = `The browser's storage failed (${messageOf(cause)}), so memory was not read or changed. Check that site data is allowed and the disk has room.`;
       throw new StorageError(message, { cause });
     }
   }

@@ -78,6 +78,8 @@ export interface SessionNews {
   events: SessionEvent[];
 }
 
+export const RUNNING_ELSEWHERE = 'Another tab is running this session. Go on there, or fork it here.';
+
 export type UpdateListener = (update: SessionUpdate) => void | Promise<void>;
 
 export interface RunChoice {

@@ -198,7 +198,12 @@ test('a file or a database from a newer version is named and left as it is', asy
   tar.write('"version":7', tar.indexOf('"version":1'));
   await openStart(page);
   await drop(page, file('newer.spillway', gzipSync(tar, { filename: 'spillway.tar' })));
-  await expect(alert(page)).toContainText(/format version 7.*Update Spillway/);
+  await expect(alert(page)).toContainText(/^newer\.spillway: .*format version 7.*Update Spillway/);
+  // With the engine warm, this fails before the session's page is up.
+  await page.getByRole('link', { name: 'Back to the start' }).click();
+  await expect(savedRows(page)).toHaveCount(1);
+  await drop(page, file('empty.spillway', ''));
+  await expect(alert(page)).toContainText('empty.spillway: The session file is cut short');
 
   await page.evaluate(async () => {
     for (const name of ['spillway', 'spillway-memory']) {

@@ -47,6 +47,16 @@ test('a tab closes in an offload: a second takes over, and a third follows that 
   const third = await context.newPage();
   await third.goto(second.url());
   await expect(playhead(third)).toHaveAttribute('aria-valuemax', String(steps));
+  // Pressed in the third as soon as the second has the session, which is before the third has seen that.
+  const resume = await button(third, 'Resume').elementHandle();
+  await resume.evaluate((late: HTMLElement, id) => {
+    const timer = setInterval(async () => {
+      const { held } = await navigator.locks.query();
+      if (!held.some(({ name }) => name.endsWith(id))) return;
+      clearInterval(timer);
+      late.click();
+    }, 20);
+  }, new URL(second.url()).searchParams.get('id'));
   await button(second, 'Resume').click();
   await expect(runStatus(third)).toHaveText('running in another tab…');
   for (const each of [second, third]) {
@@ -54,6 +64,7 @@ test('a tab closes in an offload: a second takes over, and a third follows that 
     await expect(runStatus(each)).toContainText('answer correct');
   }
   expect(await lastStep(third)).toBe(await lastStep(second));
+  await expect(alert(third)).toBeHidden();
 });
 
 test('the worker dies in an offload: the page says so, and the run goes on', async ({ page }) => {

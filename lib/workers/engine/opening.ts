@@ -66,6 +66,8 @@ class Opening {
     return readSessionFile(fileBytes({ name, blob }), (await contentsOf(this.id)).store, {
       signal: this.signal,
       onProgress,
+    }).catch((error: unknown) => {
+      throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
     });
   }
 }

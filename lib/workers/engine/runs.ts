@@ -5,7 +5,7 @@ import { builtInModel } from '../../agent/models/built-in/built-in-model';
 import { connectModel } from '../../agent/models/connect-model';
 import { browserMemory, emptyIfUnreadable } from '../../storage/browser-memory';
 import { InputError } from '../../text/errors';
-import type { Pace, RunSpec, UpdateListener } from '../protocol';
+import { RUNNING_ELSEWHERE, type Pace, type RunSpec, type UpdateListener } from '../protocol';
 import { Feed } from './feed';
 import { Gate } from './gate';
 import { contentsOf, storage, writeSession } from './host';
@@ -45,7 +45,7 @@ async function untilFree(id: string, spec: RunSpec): Promise<void> {
   // The page sees a stop while that run still holds the lock, closing its MCP servers.
   if (last) return last.done.catch(() => undefined);
   if (await (await storage()).isHeld(id)) {
-    throw new InputError('Another tab is running this session. Go on there, or fork it here.');
+    throw new InputError(RUNNING_ELSEWHERE);
   }
 }
 

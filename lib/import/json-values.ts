@@ -53,7 +53,8 @@ export class JsonValues {
   readonly values: unknown[] = [];
   readonly skipped: SkippedLine[] = [];
   line = 1;
-  private innerValues = 0;
+  /** About how many values there have been, at any depth. */
+  innerValues = 0;
 
   constructor(private readonly name: string) {}
 

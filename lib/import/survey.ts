@@ -28,9 +28,8 @@ export async function survey(
   signal?: AbortSignal,
 ): Promise<void> {
   const lines = await countLines(blob, LIMITS.steps.most);
-  if (lines <= LIMITS.threads.most) return;
   const found = new JsonValues(name);
-  let [steps, threads, rest] = [0, 0, ''];
+  let [read, steps, threads, rest] = [0, 0, 0, ''];
   for await (const { bytes, charset } of cutChunks(blobBytes(blob))) {
     rest = found.addLines(decodeChunk(bytes, charset, found.line === 1).text, rest);
     checkLimit('jsonBytes', rest.length, name);
@@ -43,8 +42,10 @@ export async function survey(
     // A record that repeats the history, as a logged request does, is still only one more step.
     checkLimit('steps', (steps += Math.max(Math.min(longest, records.length) - 1, 0)), name);
     checkLimit('threads', (threads += Math.max(lengths.length - 1, 0)), name);
-    // One run, in too few lines to have too many steps.
-    if (threads === 0 && lines <= LIMITS.steps.most) return;
+    // Nearly every file is plainly far from these limits, and is not read twice.
+    const expectedValues = (found.innerValues * blob.size) / (read += bytes.length);
+    const hasManyLines = lines > (threads > 0 ? LIMITS.threads.most : LIMITS.steps.most);
+    if (!hasManyLines && expectedValues < LIMITS.jsonValues.most / 2) return;
     await pause();
     signal?.throwIfAborted();
   }

@@ -97,20 +97,28 @@ test.each<[LimitName, number]>([
   await expect(read(saved)).rejects.toThrow(refusal(name));
 });
 
-test.each<[LimitName, string]>([
-  ['steps', longChat(1, 'word '.repeat(200))],
-  ['threads', `${JSON.stringify({ messages: [{ role: 'assistant', content: 'word '.repeat(200) }] })}\n`],
-])('a long file is refused for its %s before it is kept, and never at the limit', async (name, unit) => {
-  const file = fileOf('a', unit.repeat(3000));
-  const shares: number[] = [];
-  const find = () => readTranscripts([file], { onProgress: (share) => shares.push(share) });
-  lower('steps', 3000);
-  lower('threads', name === 'threads' ? 3000 : 10);
-  await survey(file, openAiChat);
-  LIMITS[name].most = 2900;
-  await expect(find()).rejects.toThrow(refusal(name));
-  expect(Math.max(...shares)).toBeLessThan(0.9);
-});
+test.each<[LimitName, number, string]>([
+  ['steps', 2900, longChat(1, 'word '.repeat(200))],
+  ['jsonValues', 5000, `${JSON.stringify({ role: 'user', content: 'word '.repeat(200) })}\n`],
+  [
+    'threads',
+    2900,
+    `${JSON.stringify({ messages: [{ role: 'assistant', content: 'word '.repeat(200) }] })}\n`,
+  ],
+])(
+  'a long file is refused for its %s before it is kept, and never at the limit',
+  async (name, most, unit) => {
+    const file = fileOf('a', unit.repeat(3000));
+    const shares: number[] = [];
+    const find = () => readTranscripts([file], { onProgress: (share) => shares.push(share) });
+    lower('steps', 3000);
+    lower('threads', 3000);
+    await survey(file, openAiChat);
+    lower(name, most);
+    await expect(find()).rejects.toThrow(refusal(name));
+    expect(Math.max(...shares)).toBeLessThan(0.9);
+  },
+);
 
 test('a session file too large to open is not written', async () => {
   lower('sessionFileBytes', 100);

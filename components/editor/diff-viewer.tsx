@@ -28,6 +28,8 @@ export function DiffViewer({ before, after }: { before: string; after: string })
         Object.values(model).forEach((side) => side.updateOptions({ tabSize: 2, indentSize: 2 }));
         const view = editor.createViewModel(model);
         editor.setModel(view);
+        // A truncation keeps the head, so the two sides may open on pages of the same text.
+        void view.waitForDiff().then(() => editor.getModel() && editor.revealFirstDiff());
         // Monaco drops labels that are given with the diff's own options.
         editor.getOriginalEditor().updateOptions({ ariaLabel: 'What left the window' });
         editor.getModifiedEditor().updateOptions({ ariaLabel: 'What took its place' });

@@ -1,3 +1,4 @@
+import { Play } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { PRESET_DATA } from '@/lib/policy/preset-data';
 import { SCENARIO_CARDS } from '@/lib/scenarios/catalogue';
@@ -12,7 +13,7 @@ export function ScenarioCards(): ReactNode {
     <section aria-labelledby="scenarios">
       <h2 id="scenarios">
         Scenarios{' '}
-        <small className={styles.muted}>each under a policy that struggles, and one that passes</small>
+        <small className={styles.muted}>run each under a policy that struggles, then one that passes</small>
       </h2>
       <div className={styles.cards}>
         {SCENARIO_CARDS.map(({ id, title, description, contrast }) => (
@@ -27,6 +28,7 @@ export function ScenarioCards(): ReactNode {
                 const href = sessionUrl({ type: 'scenario', scenario: id, policy, seed: 1 });
                 return (
                   <ButtonLink key={policy} href={href} title={preset.description}>
+                    <Play />
                     {preset.name}
                   </ButtonLink>
                 );

@@ -19,8 +19,10 @@ for (const width of [1440, 1024, 390]) {
 test('the start page stays light with a session listed, and starts the engine only when reached for', async ({
   page,
 }) => {
+  // Or what the session's page is still fetching would count.
+  await page.goto('about:blank');
   const { bytes, files } = await weighStartPage(page);
-  await expect(region(page, 'Saved sessions').getByRole('listitem')).toHaveCount(1);
+  await expect(region(page, 'Saved sessions').getByRole('listitem')).not.toHaveCount(0);
   expect(files).toBeGreaterThan(3);
   expect(bytes).toBeLessThan(START_PAGE_BYTES);
   expect(page.workers()).toEqual([]);

@@ -96,6 +96,7 @@ test('a chat uses all three tiers, and its restart outlives it', async ({ page, 
   await page.getByRole('menuitem', { name: 'Compress and restart' }).click();
   await button(page, 'Restart').click();
   await expect(runStatus(page)).toHaveText('ready for your message');
+  await expect(region(page, 'Figures')).toContainText(/Window, counted[1-9]/);
   await expect(inspector(page).getByRole('link', { name: 'the session before' })).toBeVisible();
   await expect(inspector(page)).toContainText('] open_file');
   const handle = /\[(h_\w+)\] open_file/.exec(await inspector(page).innerText())[1];

@@ -77,6 +77,11 @@ test('a learner delegates by form, plays each sub-agent, comes back to the game 
   await answer(page, 'Fine.');
   await expect(heading).toHaveText('Sub-agent: stock');
 
+  await page.goto(page.url().replace('/play/', '/session/'));
+  await expect(heading).toHaveText('This game is not finished');
+  await button(page, 'Show it anyway').click();
+  await expect(region(page, 'Timeline')).toBeVisible();
+
   await openStart(page);
   await region(page, 'Saved sessions').getByRole('link', { name: 'your turn' }).click();
   await expect(heading).toHaveText('Sub-agent: stock');
@@ -84,4 +89,14 @@ test('a learner delegates by form, plays each sub-agent, comes back to the game 
   await expect(region(page, 'Result')).toContainText('You gave up.');
   await page.reload();
   await expect(page.getByRole('link', { name: 'Play again' })).toHaveAttribute('href', /policy=sub-agents/);
+});
+
+test('one click replies to every part of a dialogue, and stops at its question', async ({ page }) => {
+  await page.goto('/play/?scenario=kv-store&policy=spillway');
+  await button(page, 'Start').click();
+  await answer(page, 'Ready.');
+  await button(page, /up to the next question/).click();
+  await expect(yourWindow(page).getByRole('listitem').last()).toContainText('GET ', { timeout: 60_000 });
+  await expect(region(page, 'Your move').locator('footer')).toHaveText('Your turn.');
+  await expect(page.getByRole('main')).toContainText('step 22');
 });

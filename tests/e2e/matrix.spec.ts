@@ -36,7 +36,6 @@ test('a connected model runs once its cost is accepted, outlasts full storage, a
   page,
   server,
 }) => {
-  const makeRoom = await fillStorage(page);
   await page.getByRole('navigation').getByRole('link', { name: 'Matrix' }).click();
   await button(page, 'Clear scenarios').click();
   await button(page, 'Clear policies').click();
@@ -51,6 +50,7 @@ test('a connected model runs once its cost is accepted, outlasts full storage, a
   expect(server.received).toEqual([]);
   await expectAccessible(page, 'cost');
 
+  const makeRoom = await fillStorage(page);
   server.script = [says('Answer: gremlins'), held(says('Never finished')).turn];
   await button(page, 'Start 2 runs').click();
   await expect.poll(() => server.received.length).toBe(2);

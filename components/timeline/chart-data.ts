@@ -77,13 +77,15 @@ export function chartDataOf(
     (session.stop?.reason === 'overflow' || (!isImport && !!thread.steps.at(-1)?.refused));
   const peak = sizes.reduce((most, size) => Math.max(most, isHuge(size) ? budget : size), 1);
   const isFlat = isImport && peak < budget * FLAT_SHARE;
-  const policy = policySchema.safeParse(session.start.policy).data;
+  const policy = session.start.policy ? policySchema.safeParse(session.start.policy).data : undefined;
   // A what-if has its original drawn over it, which says the same and more.
   const hasOffloads = !comparison && figures.some(({ step }) => step.offloadedTokens > 0);
   const shownEdits = thread.edits.filter(({ step }) => step <= figures.length);
   const uses = noteUses(session);
   const stops = new Map<string, StopReason>();
-  for (const event of session.events) if (event.type === 'stop') stops.set(event.thread, event.reason);
+  if (session.threads.size > 1) {
+    for (const event of session.events) if (event.type === 'stop') stops.set(event.thread, event.reason);
+  }
   return {
     steps: figures,
     budget,
@@ -96,7 +98,7 @@ export function chartDataOf(
       (step) => hasOffloads && step.step.offloadedTokens > 0 && sizeWithoutOffloading(step) > budget,
     ),
     lanes: lanesOf([...session.handles.values()], thread.id, mostLanes),
-    tracks: tracksOf([...session.blocks.values()], thread.id, figures.length),
+    tracks: tracksOf(session.blocks.values(), thread.id, figures.length),
     compactions: shownEdits.filter(isDrop),
     smallEdits: shownEdits.filter((placed) => !isDrop(placed) && placed.edit.move !== 'offload'),
     subAgents: subAgentsOf(session, thread).map((agent) => ({
@@ -114,12 +116,14 @@ export function chartDataOf(
   };
 }
 
-function tracksOf(all: PlacedBlock[], id: string, lastStep: number): Track[] {
-  const notes = all.filter(
+function tracksOf(all: Iterable<PlacedBlock>, id: string, lastStep: number): Track[] {
+  const notes: PlacedBlock[] = [];
+  for (const placed of all) {
+    if (!placed.block.memory) continue;
+    const { block, thread, from, until } = placed;
     // A version that was replaced before any step saw it would hide the one that the model got.
-    ({ block, thread, from, until }) =>
-      block.memory && thread === id && from <= lastStep && (!block.pinned || from < until),
-  );
+    if (thread === id && from <= lastStep && (!block.pinned || from < until)) notes.push(placed);
+  }
   return TRACKED_TIERS.map((tier) => ({
     tier,
     blocks: notes.filter(({ block }) => block.memory?.tier === tier),

@@ -6,6 +6,8 @@ type Pane = (typeof PANES)[number];
 
 /** Moves that come closer together than this are a drag, a held key or a fast replay. */
 const RAPID_MS = 60;
+/** A frame that is this far along has no time left for a pane, which waits for a few frames at most. */
+const LATE_MS = 5;
 const MOST_SKIPS = 3;
 
 const allAt = (step: number): Record<Pane, number> => ({ transcript: step, window: step, inspector: step });
@@ -22,10 +24,11 @@ let movedAt = -Infinity;
 let isWaiting = false;
 let last = { range: useViewStore.getState().range, skips: 0 };
 
-function takeTurn(): void {
+function takeTurn(frameStart: number): void {
   const { step, range } = useViewStore.getState();
   // A frame that moved the range has had to draw the whole chart again.
-  const isFull = range !== last.range && last.skips < MOST_SKIPS;
+  const isBusy = range !== last.range || performance.now() - frameStart > LATE_MS;
+  const isFull = isBusy && last.skips < MOST_SKIPS;
   last = { range, skips: isFull ? last.skips + 1 : 0 };
   if (!isFull) usePaneSteps.setState({ [PANES[turn++ % PANES.length]]: step });
   isWaiting = PANES.some((pane) => usePaneSteps.getState()[pane] !== step);

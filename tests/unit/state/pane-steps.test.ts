@@ -2,12 +2,16 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { usePaneSteps } from '@/lib/state/pane-steps';
 import { goToStep, select, useViewStore } from '@/lib/state/view-store';
 
+let lateBy = 0;
 const shown = () => Object.values(usePaneSteps.getState());
 const nextFrame = () => vi.advanceTimersByTime(16);
 
 vi.useFakeTimers({ toFake: ['performance', 'setTimeout'] });
 beforeEach(() => {
-  vi.stubGlobal('requestAnimationFrame', (callback: () => void) => setTimeout(callback, 16));
+  lateBy = 0;
+  vi.stubGlobal('requestAnimationFrame', (callback: FrameRequestCallback) =>
+    setTimeout(() => callback(performance.now() - lateBy), 16),
+  );
   useViewStore.setState({ lastStep: 100 });
 });
 afterEach(() => void vi.advanceTimersByTime(1000));
@@ -33,4 +37,14 @@ test('a selection does not wait for its turn', () => {
   goToStep(10);
   select({ type: 'step' }, 20);
   expect(shown()).toEqual([20, 20, 20]);
+});
+
+test('late frames put a turn off, but not for ever', () => {
+  lateBy = 10;
+  goToStep(1);
+  goToStep(2);
+  nextFrame();
+  expect(shown()).toEqual([1, 1, 1]);
+  for (let frame = 0; frame < 11; frame++) nextFrame();
+  expect(shown()).toEqual([2, 2, 2]);
 });

@@ -6,7 +6,6 @@ import { cli } from '../support/built-app';
 import { field, goTo, picker } from './models-support';
 import {
   button,
-  clickMark,
   download,
   expect,
   expectStep,
@@ -237,6 +236,9 @@ test('a typed fact is traced to the edit that lost it, and through a what-if', a
 
   await button(page, 'What if…').click();
   await picker(page, 'Policy').selectOption('none');
+  await expect(region(page, 'What it would have lost')).toContainText(
+    'lost. Compacted by the recorded harness.',
+  );
   await toggle(page, 'Keep recorded compactions').uncheck();
   await expect(marks(page, 'trace')).toHaveText(['visible']);
 });
@@ -252,10 +254,19 @@ test('selected text can be traced', async ({ page }) => {
   await expect(marks(page, 'trace')).toHaveText(['visible', 'lost']);
 });
 
-test('the audit names what a compaction dropped, and traces it', async ({ page }) => {
+test('the overview leads to the costliest result, and to an audit that traces what was dropped', async ({
+  page,
+}) => {
   await openExample(page);
-  await clickMark(marks(page, 'edit').last());
-  await tab(page, 'Audit').click();
+  await inspector(page)
+    .getByRole('listitem')
+    .filter({ hasText: '% of counted input' })
+    .getByRole('button')
+    .first()
+    .click();
+  await expect(tab(inspector(page), 'Result')).toBeVisible();
+  await button(page, 'Back to the overview').click();
+  await button(inspector(page), /^Audit the compaction/).click();
   await expect(inspector(page)).toContainText('This is a first summary.');
   await expect(
     inspector(page).getByRole('heading', { name: /^Dropped, and needed again: [1-9]/ }),

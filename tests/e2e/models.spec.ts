@@ -1,3 +1,4 @@
+import { wakeEngine } from '../support/browser-actions';
 import { boilerLog } from './logs';
 import {
   addModel,
@@ -144,8 +145,9 @@ test('a tab that is reloaded in the middle of a stream can go on', async ({ page
 
 test('a silent server times out twice, and the session goes on', async ({ page, server }) => {
   // The limit is three minutes, so the test rings the engine's long timers itself.
-  await expect.poll(() => page.workers().length).toBe(1);
-  const timers = await page.workers()[0].evaluateHandle(() => {
+  await goTo(page, 'Sessions');
+  const engine = await wakeEngine(page);
+  const timers = await engine.evaluateHandle(() => {
     const [long, { setTimeout: set }] = [[], self];
     const spy = (ring, ms) => (ms >= 180_000 && long.push(ring), set(ring, ms));
     return Object.assign(self, { setTimeout: spy }) && long;

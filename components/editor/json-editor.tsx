@@ -37,6 +37,8 @@ export function JsonEditor(props: JsonEditorProps): ReactNode {
           model,
           ariaLabel: `The ${name} as JSON`,
           lineNumbersMinChars: 3,
+          wordWrap: 'on',
+          wrappingIndent: 'indent',
           fixedOverflowWidgets: true,
           quickSuggestions: { strings: true, other: true },
         });

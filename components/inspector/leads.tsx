@@ -1,5 +1,4 @@
 import { useMemo, type ReactNode } from 'react';
-import { isReadable } from '@/lib/analysis/compactions';
 import { heaviestResults } from '@/lib/analysis/weights';
 import type { OpenSession } from '@/lib/state/open-session';
 import { select } from '@/lib/state/view-store';
@@ -40,8 +39,7 @@ function WhatLeft({ open: { thread } }: { open: OpenSession }): ReactNode {
               <TextButton
                 onClick={() => select({ type: 'edit', index: placed.index, showsAudit: true }, placed.step)}
               >
-                {isReadable(placed) ? 'What the compaction' : 'The compaction'} at step {placed.step}
-                {isReadable(placed) && ' dropped'}
+                Audit the compaction at step {placed.step}
               </TextButton>
             </span>
             <small>
@@ -74,7 +72,7 @@ function WhatCostMost({ open }: { open: OpenSession }): ReactNode {
   if (heaviest.length === 0) return null;
   return (
     <div>
-      <h3>Which results cost most?</h3>
+      <h3>Which {heaviest[0].placed.block.kind === 'result' ? 'results' : 'messages'} cost most?</h3>
       <ul className={styles.leads}>
         {heaviest.map(({ placed, steps, share }) => (
           <li key={placed.block.id}>

@@ -54,7 +54,7 @@ function Frame({
     >
       <header className={styles.header}>
         {goBack && canEnlarge && (
-          <span style={{ display: 'flex', margin: '0 -6px 0 -8px' }}>
+          <span className={styles.back}>
             <IconButton quiet label="Back to the overview" onClick={goBack}>
               <ArrowLeft />
             </IconButton>

@@ -72,7 +72,7 @@ function Panes({ open, settings }: { open: OpenSession; settings: Settings }): R
   return (
     <PaneRow
       tab={tab}
-      sizes={[29, 44, 27]}
+      sizes={[30, 44, 26]}
       panes={{
         Policy: (
           <PolicyPane

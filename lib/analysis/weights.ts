@@ -27,12 +27,16 @@ export function blockWeights(thread: Thread): BlockWeight[] {
     .sort((a, b) => b.weight - a.weight);
 }
 
-/** The heaviest results, each with its share of the thread's counted input. */
+/**
+ * The heaviest results, each with its share of the thread's counted input.
+ * A harness that has no tool calls gives its results as the user's messages.
+ */
 export function heaviestResults(thread: Thread, most: number): (BlockWeight & { share: number })[] {
   const weights = blockWeights(thread);
   const input = weights.reduce((total, { weight }) => total + weight, 0);
+  const kind = weights.some(({ placed }) => placed.block.kind === 'result') ? 'result' : 'user';
   return weights
-    .filter(({ placed, weight }) => placed.block.kind === 'result' && weight > 0)
+    .filter(({ placed, weight }) => placed.block.kind === kind && weight > 0)
     .slice(0, most)
     .map((each) => ({ ...each, share: each.weight / input }));
 }

@@ -9,7 +9,8 @@ const OUTER_FOLDERS =
   /(?<![^\s"'=(])(?:[A-Za-z]:|~)?[\\/]?(?:[\p{L}\p{N}_.@+-]+[\\/]){2,}(?=[\p{L}\p{N}_.@+-]+[\\/][^\s\\/])/gu;
 
 /** Paths are told apart by their ends, so a text that may be cut loses their starts first. */
-export const shortPaths = (text: string): string => text.replace(OUTER_FOLDERS, '…/');
+export const shortPaths = (text: string): string =>
+  text.replace(OUTER_FOLDERS, (folders) => (/\p{L}/u.test(folders) ? '…/' : folders));
 
 function argumentEntries(argumentsText: string): [string, string][] | null {
   try {
@@ -37,7 +38,8 @@ export function callLabel(tool: string, argumentsText: string): string {
 
 export const textLabel = (text: string): string => oneLine(text, LABEL_LENGTH);
 
-const LEADING_FOLDERS = /(?<!\S)(?:(?:\/[^\s/]+){2,}|…\/[^\s/]+)\/(?=[^\s/])/g;
+// A shortened path keeps its last folder unless it ends in a file's name: in `…/4471/replies`, that is the point.
+const LEADING_FOLDERS = /(?<!\S)(?:(?:\/[^\s/]+){2,}\/(?=[^\s/])|…\/[^\s/]+\/(?=[^\s/.]*\.))/g;
 
 /** `get_events shop`: a call's label for narrow places, without argument names or the folders of a long path. */
 export function shortCallLabel(label: string): string {

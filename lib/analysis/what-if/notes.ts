@@ -31,6 +31,7 @@ export function notesOn(
   const isEstimated = [...session.blocks.values()].some(({ block }) => block.estimated);
   return [
     'This is an estimate: a recorded agent cannot react to another window.',
+    noResultsNote(recorded, policy),
     ...contextToolNotes(recorded, policy, replay.origin.keepCompactions),
     ...replay.overflows.map(({ thread, step }) => overflowNote(session, thread, step, calibrations[thread])),
     isEstimated &&
@@ -46,6 +47,15 @@ export function notesOn(
     memoryNote(recorded, policy),
     ...scalingNotes(policy, session.budget.tokens),
   ].filter((note) => typeof note === 'string');
+}
+
+/** Some harnesses have no tool calls, and give each result as a user's message. */
+function noResultsNote({ blocks }: Session, { rules }: Policy): string | undefined {
+  const hasResults = [...blocks.values()].some(({ block }) => block.kind === 'result');
+  const forResults = rules.filter(({ type }) => ['offload', 'truncate', 'age', 'clear'].includes(type));
+  const takesMessages = forResults.some((rule) => 'userMessages' in rule && rule.userMessages);
+  if (hasResults || forResults.length === 0 || takesMessages) return undefined;
+  return 'There are no tool results for this policy to shorten. A rule with "userMessages": true also shortens what the user sent.';
 }
 
 const CHANGING_ACTIONS = { subAgents: 'sub-agents', sharedNotes: 'shared notes', loadout: 'tool loadout' };

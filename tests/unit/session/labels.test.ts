@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { handleName } from '@/lib/session/handle-names';
-import { callLabel, shortCallLabel } from '@/lib/session/labels';
+import { callLabel, shortCallLabel, shortPaths } from '@/lib/session/labels';
 
 it.each([
   ['{"namespace":"shop","limit":5}', 'get(namespace=shop, limit=5)', 'get shop 5'],
@@ -28,6 +28,14 @@ it('shortens a path only when the label would be cut, and leaves a URL its host'
   expect(callLabel('Read', JSON.stringify({ path }))).toBe(`Read(path=${path})`);
   const label = callLabel('diff', JSON.stringify({ a: path, b: path, url: 'https://a.example/b/c/d/e' }));
   expect(shortCallLabel(label)).toBe('diff …/total.ts …/total.ts https://a.example/b/c/d/e');
+});
+
+it('keeps the last folder of a shortened path that names no file', () => {
+  expect(shortCallLabel('run(command=gh api …/4471/replies)')).toBe('run gh api …/4471/replies');
+});
+
+it('does not take figures with slashes for a path', () => {
+  expect(shortPaths('scores 10/20/30/40')).toBe('scores 10/20/30/40');
 });
 
 it('names handles by their hash, and never twice alike', () => {

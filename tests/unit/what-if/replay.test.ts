@@ -191,6 +191,14 @@ describe("a live session's retrieval", () => {
 });
 
 describe('a what-if', () => {
+  it('says how to reach the messages of a transcript that has no tool results', async () => {
+    const recording = await Recording.start();
+    await recording.answer('ls');
+    const notes = async (rule) => (await replayOf(recording, rules(rule))).notes.join(' ');
+    expect(await notes(truncate)).toContain('no tool results');
+    expect(await notes({ ...truncate, userMessages: true })).not.toContain('no tool results');
+  });
+
   it('writes nothing to the store until it is kept, and then stands alone', async () => {
     const { recording } = await needingAFact();
     const { store } = recording.contents;

@@ -3,6 +3,7 @@ import { Crowd, isCrowded, TICK_GAP, type Tick } from './crowd';
 import { compactionMarks, smallEditMarks } from './edit-marks';
 import { thinned } from './frame';
 import { boxOf, placeLabels, type Box, type Label } from './labels';
+import { labelProps } from './marks';
 import { noteMarks, subAgentMarks } from './thread-marks';
 import styles from './timeline.module.css';
 import { tallestBarTop, topNotes, type AreaProps } from './window-area';
@@ -54,7 +55,7 @@ export function Annotations(props: AreaProps): ReactNode {
         </g>
       ))}
       <g className={styles.note} pointerEvents="none">
-        {labels.map(({ text, x, y, anchor, colour, isBold }, index) => (
+        {labels.map(({ text, x, y, anchor, colour, isBold, mark }, index) => (
           <text
             key={index}
             x={x}
@@ -62,6 +63,7 @@ export function Annotations(props: AreaProps): ReactNode {
             textAnchor={anchor}
             fill={colour}
             fontWeight={isBold ? 600 : undefined}
+            {...(mark && labelProps(mark))}
           >
             {text}
           </text>

@@ -1,4 +1,5 @@
 import type { Frame } from './frame';
+import type { Mark } from './marks';
 
 /** SVG text cannot be measured before it is drawn, so its size is estimated, on the wide side. */
 const CHARACTER_WIDTH = 6.2;
@@ -16,6 +17,8 @@ export interface Label {
   text: string;
   colour: string;
   isBold?: boolean;
+  /** What a click on the words opens. */
+  mark?: Mark;
   /** Where it could go, best first. */
   places: Place[];
 }

@@ -18,7 +18,7 @@ interface Spot {
 /** The marks as they are drawn, from left to right. Those in the margin only repeat a lane. */
 function spotsIn(chart: Element, frame: Frame): Spot[] {
   const origin = chart.getBoundingClientRect();
-  const spots = [...chart.querySelectorAll('[data-mark]')].flatMap((element) => {
+  const spots = [...chart.querySelectorAll('[data-mark][data-kind]')].flatMap((element) => {
     const drawn = element.getBoundingClientRect();
     const left = Math.max(frame.left, drawn.left - origin.left) - MARGIN;
     const right = Math.min(frame.right, drawn.right - origin.left) + MARGIN;

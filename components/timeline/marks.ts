@@ -15,6 +15,13 @@ export const markProps = (mark: Mark | SharedMarks): { 'data-mark': string; 'dat
   'data-kind': Array.isArray(mark) ? mark[0][1].type : mark.type,
 });
 
+/** For words that open a mark. They have no kind, so the keyboard does not stop at the mark twice. */
+export const labelProps = (mark: Mark): { 'data-mark': string; pointerEvents: string; cursor: string } => ({
+  'data-mark': JSON.stringify(mark),
+  pointerEvents: 'all',
+  cursor: 'pointer',
+});
+
 export function marksOf(target: EventTarget): Mark | SharedMarks | undefined {
   const text = (target as Element).closest('[data-mark]')?.getAttribute('data-mark');
   return text ? (JSON.parse(text) as Mark | SharedMarks) : undefined;

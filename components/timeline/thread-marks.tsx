@@ -45,12 +45,13 @@ function drawSubAgent({ frame }: AreaProps, agent: SubAgent, y: number, isNamed:
   const trouble = isTroubled(agent) ? 'var(--bad)' : undefined;
   const places = beside(x, y - 2, 10);
   if (x > (frame.left + frame.right) / 2) places.reverse();
+  const mark = { type: 'thread', id: agent.thread } as const;
   const text = subAgentLabel(agent, frame.isNarrow);
   return {
     box: { left: x - 4, right: x + 4, top: y - 11, bottom: y - 1 },
-    label: isNamed ? { text, colour: trouble ?? 'var(--text)', places } : undefined,
+    label: isNamed ? { text, colour: trouble ?? 'var(--text)', places, mark } : undefined,
     shape: (
-      <g {...markProps({ type: 'thread', id: agent.thread })} transform={`translate(${x} ${y})`}>
+      <g {...markProps(mark)} transform={`translate(${x} ${y})`}>
         <circle r={1} cy={-6} className={styles.target} />
         <path
           d="M0-11l5 5l-5 5l-5-5z"

@@ -1,8 +1,10 @@
 // The .spillway file: a gzipped tar of a manifest, the log and its payloads. See docs/architecture.md.
 import { z } from 'zod';
+import { inBulk } from '../payload/bulk-writes';
 import { ingest } from '../payload/ingest';
-import { payloadRecord, storedBytes } from '../payload/payload-text';
-import type { ByteSource, PayloadStore } from '../payload/store';
+import { payloadRecord, storedBytes, storedChunk } from '../payload/payload-text';
+import { readAhead } from '../payload/read-ahead';
+import type { ByteSource, PayloadRecord, PayloadStore } from '../payload/store';
 import { describeIssues, InputError, messageOf } from '../text/errors';
 import { checkJsonExtent } from '../text/json-extent';
 import { checkLimit } from '../text/limits';
@@ -53,8 +55,14 @@ async function* entriesOf(events: readonly SessionEvent[], store: PayloadStore):
     SUBJECT,
   );
   yield* head;
-  for (const { id, bytes } of records)
-    yield { name: payloadName(id), size: bytes, bytes: storedBytes(store, id) };
+  yield* readAhead(records.length, (index) => payloadEntry(records[index], store));
+}
+
+/** One of a single chunk is read at once: a long session has thousands, too many to wait for one by one. */
+async function payloadEntry(record: PayloadRecord, store: PayloadStore): Promise<TarEntry> {
+  const bytes =
+    record.chunks.length === 1 ? [await storedChunk(store, record, 0)] : storedBytes(store, record.id);
+  return { name: payloadName(record.id), size: record.bytes, bytes };
 }
 
 function jsonLinesEntry(name: string, values: readonly unknown[]): TarEntry {
@@ -92,10 +100,12 @@ export async function readSessionFile(
       if (type === 'thread') checkLimit('threads', ++threads, SUBJECT);
     });
     checkLog(events);
-    for (const id of payloadsOf(events)) {
-      const { record } = await ingest(store, await nextEntry(payloadName(id)), { signal: options.signal });
-      if (record.id !== id) throw damaged(`payload ${id.slice(0, 12)} does not match its hash`);
-    }
+    await inBulk(store, async (bulk) => {
+      for (const id of payloadsOf(events)) {
+        const { record } = await ingest(bulk, await nextEntry(payloadName(id)), { signal: options.signal });
+        if (record.id !== id) throw damaged(`payload ${id.slice(0, 12)} does not match its hash`);
+      }
+    });
     await reader.skipRest();
     return events;
   } finally {

@@ -1,24 +1,26 @@
 import { RecentValues } from '../content/recent-values';
 import type { PayloadRecord, PayloadStore, PayloadWriter } from '../payload/store';
-import { keysUnder, type Database, type Transaction } from './database';
+import { CLEARED, Commits, discardWrite } from './browser-commits';
+import { keysUnder, type Database } from './database';
 import { writeLock, type Locks, type Release } from './locks';
 import { StorageError } from './storage-error';
-
-const CLEARED = 'Part of this payload was cleared from storage while it was being saved. Try again.';
 
 /** All payloads can be read through it; those committed through it are leased to its owner. */
 export class BrowserPayloads implements PayloadStore {
   /** Where each payload's chunks are. Without this, reading one would load a record that lists them all. */
   private readonly writeIds = new RecentValues<string>(256);
+  private readonly commits: Commits;
 
   constructor(
     private readonly database: Database,
     private readonly locks: Locks,
-    private readonly ownerId: string,
-  ) {}
+    ownerId: string,
+  ) {
+    this.commits = new Commits(database, ownerId);
+  }
 
   async begin(): Promise<Write> {
-    return new Write(this.database, this.locks, this.ownerId);
+    return new Write(this.database, this.locks, this.commits);
   }
 
   async record(id: string): Promise<PayloadRecord | undefined> {
@@ -54,7 +56,7 @@ class Write implements PayloadWriter {
   constructor(
     private readonly database: Database,
     private readonly locks: Locks,
-    private readonly ownerId: string,
+    private readonly commits: Commits,
   ) {}
 
   async append(chunk: Uint8Array): Promise<void> {
@@ -90,13 +92,7 @@ class Write implements PayloadWriter {
   }
 
   async commit(record: PayloadRecord): Promise<void> {
-    await this.database.write(['payloads', 'chunks', 'leases', 'writes'], async (tx) => {
-      const old = await tx.objectStore('payloads').get(record.id);
-      // The new copy takes the old one's place, which mends any damage.
-      if (old) await discardWrite(tx, old.write);
-      await this.publish(tx, record);
-      await tx.objectStore('leases').put(Date.now(), [this.ownerId, record.id]);
-    });
+    await this.commits.add({ record, write: this.id, first: this.first, hasStoredChunks: !!this.release });
     this.release?.();
   }
 
@@ -104,22 +100,4 @@ class Write implements PayloadWriter {
     if (!this.release) return;
     await this.database.write(['chunks', 'writes'], (tx) => discardWrite(tx, this.id)).finally(this.release);
   }
-
-  private async publish(tx: Transaction, record: PayloadRecord): Promise<void> {
-    if (this.release && !(await tx.objectStore('writes').getKey(this.id))) {
-      throw new StorageError(CLEARED);
-    }
-    await Promise.all([
-      this.first && tx.objectStore('chunks').put(this.first, [this.id, 0]),
-      tx.objectStore('payloads').put({ record, write: this.id }, record.id),
-      tx.objectStore('writes').delete(this.id),
-    ]);
-  }
-}
-
-export async function discardWrite(tx: Transaction, writeId: string): Promise<void> {
-  await Promise.all([
-    tx.objectStore('chunks').delete(keysUnder(writeId)),
-    tx.objectStore('writes').delete(writeId),
-  ]);
 }

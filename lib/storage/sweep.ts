@@ -1,4 +1,4 @@
-import { discardWrite } from './browser-payloads';
+import { discardWrite } from './browser-commits';
 import { keysUnder, type Database, type Transaction } from './database';
 import { ownerLock, pinnedPayloads, writeLock, type Locks } from './locks';
 

@@ -1,4 +1,4 @@
-import { blobBytes } from '../../payload/chunks';
+import { blobBytes, cutChunks } from '../../payload/chunks';
 import { InputError } from '../../text/errors';
 import type { DroppedFile } from '../protocol';
 
@@ -13,9 +13,9 @@ export async function* fileBytes({ name, blob }: DroppedFile): AsyncGenerator<Ui
   }
 }
 
-/** Each part becomes a Blob at once, which the browser may move to disk. The page gets only a reference. */
+/** Each megabyte becomes a Blob at once, which the browser may move to disk. The page gets only a reference. */
 export async function blobOf(bytes: AsyncIterable<Uint8Array>): Promise<Blob> {
   const parts: Blob[] = [];
-  for await (const part of bytes) parts.push(new Blob([part as Uint8Array<ArrayBuffer>]));
+  for await (const chunk of cutChunks(bytes)) parts.push(new Blob([chunk.bytes as Uint8Array<ArrayBuffer>]));
   return new Blob(parts, { type: 'application/octet-stream' });
 }

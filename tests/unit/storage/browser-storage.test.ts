@@ -1,5 +1,6 @@
 import { deleteDB, openDB } from 'idb';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { inBulk } from '@/lib/payload/bulk-writes';
 import { ingest } from '@/lib/payload/ingest';
 import { forkLog } from '@/lib/session/fork';
 import { Session } from '@/lib/session/session';
@@ -122,6 +123,30 @@ describe('payloads', () => {
     );
     expect([await storedValues('chunks'), await storedValues('writes')]).toEqual([[], []]);
     expect(await locks.query()).toEqual({ held: [] });
+  });
+});
+
+describe('payloads written in bulk', () => {
+  const texts = Array.from({ length: 300 }, (_, index) => `text ${index >> 1}`);
+  async function putAll(after = () => undefined) {
+    const ids = new Set<string>();
+    await inBulk(storage.payloads('a'), async (store) => {
+      for (const text of texts) ids.add((await ingest(store, [toUtf8(text)])).record.id);
+      after();
+    });
+    return [...ids];
+  }
+
+  it('share transactions, and are each stored once', async () => {
+    const transactions = vi.spyOn(IDBDatabase.prototype, 'transaction');
+    const ids = await putAll();
+    expect(transactions.mock.calls.length).toBeLessThan(10);
+    for (const id of ids) expect(await isIntact(storage.payloads('reader'), id)).toBe(true);
+    expect([ids.length, (await storedValues('chunks')).length]).toEqual([150, 150]);
+  });
+
+  it('report a commit that fails after the last was asked for', async () => {
+    await expect(putAll(() => void exceedQuotaAt('payloads'))).rejects.toThrow('storage is full');
   });
 });
 

@@ -21,8 +21,9 @@ export async function checkInstall(folder, source) {
   output(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error', source);
   const spillway = join(folder, 'node_modules', '.bin', 'spillway');
 
-  // It exits with 1 unless the answer is graded correct.
-  console.log(output(folder, spillway, 'run', 'incident'));
+  // A wrong answer is a result too, so the exit status proves nothing.
+  const { passed, answer } = JSON.parse(output(folder, spillway, 'run', 'incident', '--json'));
+  assert.equal(passed, true, `The installed copy failed the incident. Its answer: ${answer}`);
 
   await checkServer(folder, spillway);
   return join(folder, 'node_modules', 'spillway');

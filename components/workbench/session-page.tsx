@@ -12,14 +12,12 @@ import { Button, ButtonLink } from '../ui/controls';
 import { Deferred } from '../ui/deferred';
 import { Empty, ErrorNotice, ProgressLine } from '../ui/feedback';
 import { FiguresStrip } from './figures-strip';
+import { loadPanes } from './load-panes';
 import { SessionActions } from './session-actions';
 import { StorageNotice } from './storage-notice';
 import { TraceSelection } from './trace-selection';
 import { useAddressBar } from './use-address-bar';
 import styles from './workbench.module.css';
-
-/** Fetched while the session opens. Starting all of the page's code in one task would hold it up. */
-const loadPanes = (): Promise<typeof import('./panes')> => import('./panes');
 
 export function SessionPage(): ReactNode {
   const linkError = useAddressBar();

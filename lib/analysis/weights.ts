@@ -16,27 +16,36 @@ export interface ToolWeight {
   heaviest: PlacedBlock;
 }
 
-/** Heaviest first. */
-export function blockWeights(thread: Thread): BlockWeight[] {
-  return thread.history
-    .flatMap((entry) => ('edit' in entry ? entry.inserted : [entry]))
-    .map((placed) => {
-      const steps = Math.max(0, Math.min(placed.until, thread.nextStep) - placed.from);
-      return { placed, steps, weight: steps * placed.block.tokens };
-    })
-    .sort((a, b) => b.weight - a.weight);
+function weightOf(placed: PlacedBlock, { nextStep }: Thread): BlockWeight {
+  const steps = Math.max(0, Math.min(placed.until, nextStep) - placed.from);
+  return { placed, steps, weight: steps * placed.block.tokens };
 }
+
+const heaviestFirst = (a: { weight: number }, b: { weight: number }): number => b.weight - a.weight;
+
+function unsortedWeights(thread: Thread): BlockWeight[] {
+  const weights: BlockWeight[] = [];
+  for (const entry of thread.history) {
+    if ('edit' in entry) for (const placed of entry.inserted) weights.push(weightOf(placed, thread));
+    else weights.push(weightOf(entry, thread));
+  }
+  return weights;
+}
+
+/** Heaviest first. */
+export const blockWeights = (thread: Thread): BlockWeight[] => unsortedWeights(thread).sort(heaviestFirst);
 
 /**
  * The heaviest results, each with its share of the thread's counted input.
  * A harness that has no tool calls gives its results as the user's messages.
  */
 export function heaviestResults(thread: Thread, most: number): (BlockWeight & { share: number })[] {
-  const weights = blockWeights(thread);
+  const weights = unsortedWeights(thread);
   const input = weights.reduce((total, { weight }) => total + weight, 0);
   const kind = weights.some(({ placed }) => placed.block.kind === 'result') ? 'result' : 'user';
   return weights
     .filter(({ placed, weight }) => placed.block.kind === kind && weight > 0)
+    .sort(heaviestFirst)
     .slice(0, most)
     .map((each) => ({ ...each, share: each.weight / input }));
 }
@@ -59,5 +68,5 @@ export function toolWeights(thread: Thread): ToolWeight[] {
     if (!placed.addedBy && kind === 'result') total.tokens += tokens;
     tools.set(call.tool, total);
   }
-  return [...tools.values()].sort((a, b) => b.weight - a.weight);
+  return [...tools.values()].sort(heaviestFirst);
 }

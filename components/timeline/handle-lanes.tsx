@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
+import { clipKeepingFileName } from '@/lib/session/labels';
 import { formatCompact, formatInteger } from '@/lib/text/format';
-import { clip } from '@/lib/text/strings';
 import type { Lane } from './chart-data';
 import { Crowd, isCrowded, TICK_GAP } from './crowd';
 import { isInRange, LANE_HEIGHT, laneY, stepCentre, thinned, type Frame } from './frame';
@@ -45,7 +45,7 @@ export function Water({ frame, data }: AreaProps): ReactNode {
             <text x={12} fill="var(--text)">
               {handles.length > 1
                 ? `${formatInteger(handles.length)} more`
-                : clip(handles[0].handle.title, LANE_TITLE_LENGTH)}
+                : clipKeepingFileName(handles[0].handle.title, LANE_TITLE_LENGTH)}
             </text>
           )}
           <text x={left - 8} textAnchor="end">

@@ -118,6 +118,7 @@ export function LimitLines({ frame, data }: AreaProps): ReactNode {
 
 function timesBudget(tokens: number, budget: number): string {
   const times = tokens / budget;
+  if (times < 1.1) return 'just over the budget';
   return `${times < 10 ? times.toFixed(1) : formatInteger(times)} times the budget`;
 }
 

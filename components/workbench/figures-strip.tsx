@@ -95,7 +95,7 @@ function WindowFigure({ open: { figures, session, thread } }: { open: OpenSessio
   const shown = figures[step - 1];
   return (
     <Figure
-      label={shown ? `Step ${step}, ${basisWord(shown)}` : 'Window, counted'}
+      label={shown ? `Step ${formatInteger(step)}, ${basisWord(shown)}` : 'Window, counted'}
       value={formatCompact(shown?.size ?? thread.tokens)}
       width={112}
     >

@@ -12,6 +12,12 @@ const OUTER_FOLDERS =
 export const shortPaths = (text: string): string =>
   text.replace(OUTER_FOLDERS, (folders) => (/\p{L}/u.test(folders) ? '…/' : folders));
 
+const FOLDERS = /(?<!\S)\S*[/\\](?=[^\s/\\])/g;
+
+/** For where there is little room: a text that is too long loses all its folders first. */
+export const clipKeepingFileName = (text: string, maxLength: number): string =>
+  text.length > maxLength ? clip(text.replace(FOLDERS, '…/'), maxLength) : text;
+
 function argumentEntries(argumentsText: string): [string, string][] | null {
   try {
     const parsed: unknown = JSON.parse(argumentsText || '{}');

@@ -1,9 +1,8 @@
 import type { Edit } from '../../session/events';
-import { shortCallLabel } from '../../session/labels';
+import { clipKeepingFileName, shortCallLabel } from '../../session/labels';
 import { EARLIER_THREAD } from '../../session/lineage';
 import { tokensIn, type PlacedEdit } from '../../session/thread';
 import { formatCompact, plural } from '../../text/format';
-import { clip } from '../../text/strings';
 import type { Found } from './moments';
 import type { Side } from './sides';
 import { quoted } from './verdict';
@@ -12,11 +11,7 @@ const LONGEST_CALL = 48;
 /** An edit that leaves more of the window than this cannot be seen from the back of a room. */
 const VISIBLE_DROP = 0.9;
 
-const FOLDERS = /(?<!\S)\S*[/\\](?=[^\s/\\])/g;
-
-/** A path is known by its end, so its folders go first. */
-const shortened = (name: string): string =>
-  name.length > LONGEST_CALL ? clip(name.replace(FOLDERS, '…/'), LONGEST_CALL) : name;
+const shortened = (name: string): string => clipKeepingFileName(name, LONGEST_CALL);
 
 /** Blocks are always counted, which must be said where the chart's sizes are not. */
 const counted = ({ totals }: Side, tokens: number): string =>

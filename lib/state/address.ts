@@ -4,6 +4,7 @@ import { withBasePath } from './base-path';
 
 /** Our rewrites that the router has yet to report, oldest first. */
 let unreported: string[] = [];
+const forgetRewrites = (): void => void (unreported = []);
 
 /** Changes the address with no new entry in the history. The page must read it with `useAddressParams`. */
 export function rewriteAddress(path: string): void {
@@ -23,6 +24,13 @@ export function useAddressParams(): URLSearchParams {
     // With the router's own state, so that it does not report this too.
     if (unreported.length > 0) history.replaceState(history.state, '', unreported.at(-1));
   }, [params]);
-  useLayoutEffect(() => () => void (unreported = []), []);
+  useLayoutEffect(() => {
+    // Back may lead to an address that we once wrote, and must not pass for a late report of it.
+    addEventListener('popstate', forgetRewrites, { capture: true });
+    return () => {
+      removeEventListener('popstate', forgetRewrites, { capture: true });
+      forgetRewrites();
+    };
+  }, []);
   return params;
 }

@@ -20,7 +20,7 @@ const SPARE_PORTS = [1, 2, 3, 4].map((offset) => DEFAULT_PORT + offset);
 const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 
 const HEADERS = {
-  // On every file, since a worker takes its policy from its own script's header and not from its page.
+  // Pages carry the policy too, but only a header can forbid framing.
   'Content-Security-Policy': `${CONTENT_POLICY}; frame-ancestors 'none'`,
   'Cross-Origin-Resource-Policy': 'same-origin',
   'Referrer-Policy': 'no-referrer',

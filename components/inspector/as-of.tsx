@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { copyShownBy } from '@/lib/policy/changing';
+import { copyShownBy } from '@/lib/policy/shown-copy';
 import type { Session } from '@/lib/session/session';
 import type { PlacedBlock } from '@/lib/session/thread';
 import { useViewStore } from '@/lib/state/view-store';

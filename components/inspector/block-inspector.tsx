@@ -1,6 +1,7 @@
 import { useCallback, type ReactNode } from 'react';
 import { handleOf } from '@/lib/analysis/handle-use';
-import { isModelOutput, type Block } from '@/lib/session/blocks';
+import type { Block } from '@/lib/session/blocks';
+import { isModelOutput } from '@/lib/session/categories';
 import { originalOf, type PlacedBlock } from '@/lib/session/thread';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';

@@ -1,5 +1,5 @@
 import { useCallback, type ReactNode } from 'react';
-import { categoryOf } from '@/lib/session/blocks';
+import { categoryOf } from '@/lib/session/categories';
 import type { PlacedEdit } from '@/lib/session/thread';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';

@@ -1,7 +1,6 @@
 import { noteUses, type NoteUse } from '@/lib/analysis/note-uses';
 import type { StepFigures } from '@/lib/analysis/step-figures';
-import { policySchema } from '@/lib/policy/policy';
-import { compactionShare } from '@/lib/policy/scaling';
+import { markedShares } from '@/lib/policy/marked-shares';
 import type { StopReason } from '@/lib/session/events';
 import type { PlacedHandle } from '@/lib/session/session';
 import type { PlacedBlock, PlacedEdit } from '@/lib/session/thread';
@@ -77,7 +76,7 @@ export function chartDataOf(
     (session.stop?.reason === 'overflow' || (!isImport && !!thread.steps.at(-1)?.refused));
   const peak = sizes.reduce((most, size) => Math.max(most, isHuge(size) ? budget : size), 1);
   const isFlat = isImport && peak < budget * FLAT_SHARE;
-  const policy = session.start.policy ? policySchema.safeParse(session.start.policy).data : undefined;
+  const { trigger, reminders } = markedShares(session.start.policy, budget);
   // A what-if has its original drawn over it, which says the same and more.
   const hasOffloads = !comparison && figures.some(({ step }) => step.offloadedTokens > 0);
   const shownEdits = thread.edits.filter(({ step }) => step <= figures.length);
@@ -90,8 +89,8 @@ export function chartDataOf(
     steps: figures,
     budget,
     ceiling: (isFlat ? peak * 1.1 : Math.max(budget, peak)) * HEADROOM,
-    trigger: policy && compactionShare(policy, budget),
-    reminders: comparison ? undefined : policy?.contextTools?.remindAt,
+    trigger,
+    reminders: comparison ? undefined : reminders,
     hasOffloads,
     hasReports: figures.some(({ isReported }) => isReported),
     wouldOverflow: figures.find(

@@ -1,4 +1,4 @@
-import { categoryOf } from '@/lib/session/blocks';
+import { categoryOf } from '@/lib/session/categories';
 import type { PlacedBlock } from '@/lib/session/thread';
 
 const FEWEST_TO_FOLD = 2;

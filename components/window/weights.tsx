@@ -1,6 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import { blockWeights, toolWeights } from '@/lib/analysis/weights';
-import { categoryOf } from '@/lib/session/blocks';
+import { categoryOf } from '@/lib/session/categories';
 import { originalOf } from '@/lib/session/thread';
 import { revealBlock, type OpenSession } from '@/lib/state/open-session';
 import { formatCompact, formatInteger, plural } from '@/lib/text/format';

@@ -1,7 +1,7 @@
 import { ChevronDown, ChevronRight } from 'lucide-react';
 import { memo, useMemo, useState, type ReactNode } from 'react';
 import type { StepFigures } from '@/lib/analysis/step-figures';
-import { categoryOf, isModelOutput } from '@/lib/session/blocks';
+import { categoryOf, isModelOutput } from '@/lib/session/categories';
 import { originalOf, tokensIn, type PlacedBlock } from '@/lib/session/thread';
 import { callEngine } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';

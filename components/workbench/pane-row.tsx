@@ -38,7 +38,7 @@ export function PaneRow({ panes, sizes, tab }: PaneRowProps): ReactNode {
         <Fragment key={name}>
           {index > 0 && <Separator className={styles.divider} aria-label={`Resize: ${name}`} />}
           <Panel defaultSize={`${sizes[index]}%`} minSize={200}>
-            <Deferred frames={2 + index}>{pane}</Deferred>
+            <Deferred frames={1 + index}>{pane}</Deferred>
           </Panel>
         </Fragment>
       ))}

@@ -7,6 +7,7 @@ import { Inspector } from '../inspector/inspector';
 import { Timeline } from '../timeline/timeline';
 import { SearchResults } from '../transcript/search-results';
 import { Transcript } from '../transcript/transcript';
+import { Deferred } from '../ui/deferred';
 import { lazyPart } from '../ui/lazy';
 import { WindowPane } from '../window/window-pane';
 import { PaneRow, useIsNarrow } from './pane-row';
@@ -46,7 +47,9 @@ export const Panes = memo(function Panes({ open, front, leaveOut }: PanesProps):
         {timeline}
       </Panel>
       <Separator className={styles.divider} aria-label="Resize: Timeline" />
-      <Panel minSize={160}>{panes}</Panel>
+      <Panel minSize={160}>
+        <Deferred frames={1}>{panes}</Deferred>
+      </Panel>
     </Group>
   );
 });

@@ -2,8 +2,7 @@
 import type { Contents } from '../content/contents';
 import type { Block, BlockDraft } from '../session/blocks';
 import type { LogWriter } from '../session/log-writer';
-import type { Session } from '../session/session';
-import { originalOf, type PlacedBlock } from '../session/thread';
+import { originalOf } from '../session/thread';
 import { formatAge } from '../text/age';
 import { formatClock } from '../text/format';
 import { isReply } from './movable';
@@ -22,17 +21,6 @@ export function asOfMark(
   const block = { id: 0, ...result };
   if (block.kind !== 'result' || block.failed || isReply(block) || now === null) return {};
   return toolSaysSo || isOfTools(block, changingTools) ? { asOf: block.asOf ?? now } : {};
-}
-
-/** The changing result that a block shows: itself, the one that it stands in for, or the one that it read. */
-export function copyShownBy(
-  placed: PlacedBlock,
-  { handles, blocks }: Pick<Session, 'handles' | 'blocks'>,
-): { asOf: number } | undefined {
-  const { block } = originalOf(placed);
-  const read = handles.get(block.retrieval?.handle ?? '')?.handle;
-  const asOf = read ? (read.asOf ?? blocks.get(read.block ?? 0)?.block.asOf) : block.asOf;
-  return asOf === undefined ? undefined : { asOf };
 }
 
 /** 0 under a minute, then one more at 1, 4, 16… minutes. */

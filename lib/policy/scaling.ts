@@ -1,13 +1,4 @@
-import { z } from 'zod';
 import { formatInteger, formatList, formatPercent } from '../text/format';
-
-export const assumesBudgetSchema = z
-  .int()
-  .positive()
-  .optional()
-  .describe(
-    "The budget that this rule's token thresholds were set for. With a smaller one, they shrink in proportion.",
-  );
 
 /** The thresholds that scale, each with the words that say what it is. */
 const THRESHOLDS = {

@@ -3,7 +3,7 @@ import { isModelOutput } from '../../session/blocks';
 import { tokensIn, type PlacedBlock } from '../../session/thread';
 import { formatInteger, formatPercent } from '../../text/format';
 import type { CompactPlan, Situation } from '../plan';
-import { assumesBudgetSchema } from '../scaling';
+import { assumesBudgetSchema } from './assumes-budget';
 import { shareSchema } from '../size-limit';
 
 /** Compacting less than this share would only have to be done again a step later. */

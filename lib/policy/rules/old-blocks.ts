@@ -5,7 +5,7 @@ import type { PlacedBlock } from '../../session/thread';
 import { formatInteger, formatPercent } from '../../text/format';
 import { isMovable } from '../movable';
 import type { Situation } from '../plan';
-import { assumesBudgetSchema } from '../scaling';
+import { assumesBudgetSchema } from './assumes-budget';
 import { shareSchema } from '../size-limit';
 import { isOfTools, toolFilterSchema } from '../tool-filter';
 

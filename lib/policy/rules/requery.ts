@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { originalOf, type PlacedBlock } from '../../session/thread';
 import { formatAge } from '../../text/age';
-import { copyShownBy } from '../changing';
+import { copyShownBy } from '../shown-copy';
 import type { ExpirePlan, ReplacePlan, Situation } from '../plan';
 
 /** How long a copy of facts that change counts as fresh, unless a rule says otherwise. */

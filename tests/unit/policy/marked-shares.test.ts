@@ -1,0 +1,18 @@
+import { expect, it } from 'vitest';
+import { markedShares } from '@/lib/policy/marked-shares';
+import { presetById } from '@/lib/policy/presets';
+
+it('reads where a policy compacts and reminds', () => {
+  expect(markedShares(presetById('spillway'), 32_000).trigger).toBe(0.75);
+  expect(markedShares({ contextTools: { remindAt: [0.5, 0.8] } }, 1000)).toEqual({ reminders: [0.5, 0.8] });
+});
+
+it.each([
+  null,
+  { rules: 'compact', contextTools: 3 },
+  { rules: [null, { type: 'compact', at: 'half' }] },
+  { rules: [{ type: 'compact', at: 0.5, reserveTokens: {} }] },
+  { rules: [{ type: 'compact', at: 40 }] },
+])('marks nothing for %j', (policy) => {
+  expect(markedShares(policy, 1000)).toEqual({});
+});

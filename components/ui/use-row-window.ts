@@ -30,7 +30,7 @@ export function useRowWindow(
   if (isJump) setScrolled({ top, kept, height, isFollowing: kept >= 0 });
 
   const jump = useEffectEvent(() => {
-    if (kept >= 0) scroller.current!.scrollTop = top;
+    if (kept >= 0 && height > 0) scroller.current!.scrollTop = top;
   });
   useLayoutEffect(() => jump(), [kept, height]);
 

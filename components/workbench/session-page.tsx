@@ -5,29 +5,30 @@ import { isOpenGame } from '@/lib/agent/models/learner-name';
 import { useLoaded } from '@/lib/state/engine-calls';
 import { useOpenSession } from '@/lib/state/open-session';
 import { cancelActivity, useSessionStore } from '@/lib/state/session-store';
-import { ApprovalDialog } from '../chat/approval-dialog';
 import { SpoilerGuard } from '../play/spoiler-guard';
 import { TopBar } from '../shell/top-bar';
 import { Button, ButtonLink } from '../ui/controls';
 import { Deferred } from '../ui/deferred';
 import { Empty, ErrorNotice, ProgressLine } from '../ui/feedback';
-import { FiguresStrip } from './figures-strip';
-import { loadPanes } from './load-panes';
-import { SessionActions } from './session-actions';
-import { StorageNotice } from './storage-notice';
-import { TraceSelection } from './trace-selection';
+import { loadParts } from './load-parts';
 import { useAddressBar } from './use-address-bar';
 import styles from './workbench.module.css';
 
 export function SessionPage(): ReactNode {
   const linkError = useAddressBar();
   const open = useOpenSession();
-  const panes = useLoaded(loadPanes);
+  const { value: parts, error: loadError } = useLoaded(loadParts);
   const error = useSessionStore((state) => state.error);
   const warning = useSessionStore((state) => state.warning);
   const [spoiled, setSpoiled] = useState<string>();
   const guarded = !linkError && open && isOpenGame(open.session) && open.id !== spoiled && open.id;
   const shown = linkError || guarded ? undefined : open;
+  // A run's own error is shown beside its session, which is on its way.
+  const fault = loadError
+    ? `Part of the page did not load. Reload it. ${loadError}`
+    : shown
+      ? undefined
+      : error;
   const title = shown?.session.start.title;
   useEffect(() => {
     if (title) document.title = `${title} · Spillway`;
@@ -35,24 +36,25 @@ export function SessionPage(): ReactNode {
 
   return (
     <div className={styles.page}>
-      <TopBar place="Sessions">{shown && <SessionActions open={shown} />}</TopBar>
+      <TopBar place="Sessions">{shown && parts && <parts.SessionActions open={shown} />}</TopBar>
       <main className={styles.main}>
-        {shown ? (
+        {shown && parts ? (
           <>
-            <FiguresStrip open={shown} />
+            <parts.FiguresStrip open={shown} />
             <ErrorNotice error={error} />
-            <ErrorNotice error={panes.error && `Part of the page did not load. Reload it. ${panes.error}`} />
-            <StorageNotice key={shown.id} open={shown} />
-            <Deferred frames={1}>{panes.value && <panes.value.Panes open={shown} />}</Deferred>
+            <parts.StorageNotice key={shown.id} open={shown} />
+            <Deferred frames={1}>
+              <parts.Panes open={shown} />
+            </Deferred>
           </>
         ) : guarded ? (
           <SpoilerGuard id={guarded} onShow={() => setSpoiled(guarded)} />
         ) : (
-          <Waiting error={linkError ?? error} warning={warning} />
+          <Waiting error={linkError ?? fault} warning={warning} />
         )}
       </main>
-      <ApprovalDialog />
-      {shown && <TraceSelection />}
+      {parts && <parts.ApprovalDialog />}
+      {shown && parts && <parts.TraceSelection />}
     </div>
   );
 }

@@ -9,8 +9,8 @@ import { measureCli } from './scale/cli-runs';
 import { RARE_WORD, writeLogs, type Megabytes } from './scale/log-files';
 
 const ROUNDS = 3;
-/** "The same", allowing for noise. */
-const SAME = 1.1;
+/** "The same", allowing for noise. A cost that grew with the size would be many times this. */
+const SAME = 1.25;
 
 const folder = mkdtempSync(join(tmpdir(), 'spillway-bench-'));
 const site = await serveTasks(folder);

@@ -1,0 +1,7 @@
+// What the session page shows once it has a session.
+export { ApprovalDialog } from '../chat/approval-dialog';
+export { FiguresStrip } from './figures-strip';
+export { Panes } from './panes';
+export { SessionActions } from './session-actions';
+export { StorageNotice } from './storage-notice';
+export { TraceSelection } from './trace-selection';

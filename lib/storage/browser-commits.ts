@@ -47,9 +47,9 @@ export class Commits {
   private async publish(tx: Transaction, { record, write, first, hasStoredChunks }: Commit): Promise<void> {
     if (hasStoredChunks && !(await tx.objectStore('writes').getKey(write))) throw new StorageError(CLEARED);
     const old = await tx.objectStore('payloads').get(record.id);
+    // The new copy takes the old one's place, which mends any damage.
+    if (old) await discardWrite(tx, old.write);
     await Promise.all([
-      // The new copy takes the old one's place, which mends any damage.
-      old && discardWrite(tx, old.write),
       first && tx.objectStore('chunks').put(first, [write, 0]),
       tx.objectStore('payloads').put({ record, write }, record.id),
       tx.objectStore('leases').put(Date.now(), [this.ownerId, record.id]),

@@ -30,7 +30,8 @@ const CRASH = /Cannot read prop|is not a function|is not iterable|call stack|Inv
 
 function refusal(error: unknown): undefined {
   if (!(error instanceof InputError) || CRASH.test(error.message)) throw error;
-  assert.match(error.message, /\w+ \w+ \w+/);
+  // A sentence, whose first word may be a mangled file name.
+  assert.match(error.message, /\S+ \w+ \w+/);
 }
 
 async function use(events: SessionEvent[], contents: Contents): Promise<void> {

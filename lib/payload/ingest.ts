@@ -46,7 +46,7 @@ export async function ingest(
       if (chunk.charset !== 'utf-8') charset = chunk.charset;
       else if (utf8 !== chunk.bytes) charset = 'windows-1252';
       const newlines = countNewlines(text);
-      await hash.update(chunk.bytes);
+      hash.update(chunk.bytes);
       observe?.(utf8, chunk);
       chunks.push({
         bytes: chunk.bytes.length,
@@ -61,7 +61,7 @@ export async function ingest(
     }
     await writing;
     signal?.throwIfAborted();
-    const record = { id: await hash.finish(), bytes, lines, charset, chunks };
+    const record = { id: hash.finish(), bytes, lines, charset, chunks };
     await writer.commit(record);
     return { record, characters };
   } catch (error) {

@@ -4,5 +4,5 @@ import type { Hashing } from '../payload/hashing';
 /** Several times as fast as WebAssembly, as it uses the processor's own instructions. */
 export function nodeHashing(): Hashing {
   const hash = createHash('sha256');
-  return { update: (chunk) => void hash.update(chunk), finish: async () => hash.digest('hex') };
+  return { update: (chunk) => void hash.update(chunk), finish: () => hash.digest('hex') };
 }

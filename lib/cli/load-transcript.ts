@@ -4,7 +4,7 @@ import type { InputFile } from '../import/input-file';
 import { readTranscripts, type TranscriptRun } from '../import/read-transcripts';
 import { blobBytes } from '../payload/chunks';
 import { Session } from '../session/session';
-import { isSessionFile, readSessionFile } from '../session/session-file';
+import { isSessionBlob, readSessionFile } from '../session/session-file';
 import type { Thread } from '../session/thread';
 import { DiskPayloadStore } from '../storage/disk-store';
 import { InputError } from '../text/errors';
@@ -26,8 +26,6 @@ export interface Transcript {
   runs?: Pick<TranscriptRun, 'title' | 'steps'>[];
 }
 
-const HEADER_BYTES = 64;
-
 export async function loadTranscript(
   files: InputFile[],
   { run = 1, thread }: ThreadChoice,
@@ -37,8 +35,7 @@ export async function loadTranscript(
 }
 
 const isSavedSession = async (files: InputFile[]): Promise<boolean> =>
-  files.length === 1 &&
-  isSessionFile(new Uint8Array(await files[0].blob.slice(0, HEADER_BYTES).arrayBuffer()));
+  files.length === 1 && (await isSessionBlob(files[0].blob));
 
 async function readSaved({ blob }: InputFile, run: number): Promise<Omit<Transcript, 'thread'>> {
   checkRun(run, 1);

@@ -3,7 +3,7 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { text } from 'node:stream/consumers';
 import type { InputFile } from '../import/input-file';
-import { isSessionFile } from '../session/session-file';
+import { isSessionBlob } from '../session/session-file';
 import { checkLimit, LIMITS } from '../text/limits';
 import { openInput, STANDARD_STREAM } from './input';
 import { cannot } from './system-errors';
@@ -16,7 +16,6 @@ export interface FoundFile {
 
 /** Enough of a Claude Code file to reach a line that names its session. */
 const HEAD_BYTES = 1 << 20;
-const SESSION_HEAD_BYTES = 64;
 const SUB_AGENT_FILE = /(^|\.)agent-.+\.jsonl$/;
 
 /** The file itself, or all that a folder holds. */
@@ -78,8 +77,7 @@ export async function readFiles(files: FoundFile[]): Promise<InputFile[]> {
     if (expected <= LIMITS.transcriptBytes.most) continue;
     // A saved session has a higher limit, and is read as a stream.
     const blob = await openAsBlob(path).catch(cannot(`read ${path}`));
-    const head = new Uint8Array(await blob.slice(0, SESSION_HEAD_BYTES).arrayBuffer());
-    if (files.length === 1 && isSessionFile(head)) return [{ name, blob }];
+    if (files.length === 1 && (await isSessionBlob(blob))) return [{ name, blob }];
     checkLimit('transcriptBytes', expected, name);
   }
 

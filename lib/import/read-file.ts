@@ -1,6 +1,6 @@
 import { blobBytes } from '../payload/chunks';
 import type { ImportedFile } from '../session/events';
-import { isSessionFile, SESSION_FORMAT } from '../session/session-file';
+import { isSessionBlob, SESSION_FORMAT } from '../session/session-file';
 import { InputError } from '../text/errors';
 import { plural } from '../text/format';
 import { checkLimit } from '../text/limits';
@@ -19,8 +19,6 @@ export interface ParsedFile extends Records {
   importer: Importer;
 }
 
-const HEAD_BYTES = 64;
-
 const importerOf = (records: JsonObject[]): Importer | undefined =>
   IMPORTERS.find((importer) => importer.detect(records));
 
@@ -32,7 +30,7 @@ export async function parseFile(
   signal?: AbortSignal,
 ): Promise<ParsedFile | undefined> {
   if (blob.size === 0) throw new InputError(`${name} is empty.`);
-  if (isSessionFile(new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer()))) {
+  if (await isSessionBlob(blob)) {
     throw new InputError(`${name} is a saved session. Open it by itself, outside any archive or folder.`);
   }
   async function* source(): AsyncGenerator<Uint8Array> {

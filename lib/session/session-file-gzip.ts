@@ -21,6 +21,9 @@ const fitsHeader = (bytes: Uint8Array, offset: number): boolean =>
 export const isSessionFile = (head: Uint8Array): boolean =>
   head.length >= HEADER.length && fitsHeader(head, 0);
 
+export const isSessionBlob = async (blob: Blob): Promise<boolean> =>
+  isSessionFile(new Uint8Array(await blob.slice(0, HEADER.length).arrayBuffer()));
+
 export async function* compress(source: ByteSource): AsyncGenerator<Uint8Array> {
   const ready: Uint8Array[] = [];
   const gzip = new Gzip({ level: 3, mtime: 0, filename: INNER_NAME }, (part) => ready.push(part));

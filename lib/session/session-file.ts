@@ -16,7 +16,7 @@ import { ByteReader, damaged } from './session-file-reader';
 import { readTar, writeTar, type TarEntry } from './session-file-tar';
 import { payloadsOf } from './session-store';
 
-export { isSessionFile } from './session-file-gzip';
+export { isSessionBlob, isSessionFile } from './session-file-gzip';
 
 export const SESSION_FORMAT = 'spillway-session';
 const MANIFEST = 'manifest.json';

@@ -3,14 +3,13 @@ import { importRun } from '../../import/import-run';
 import { readTranscripts, UnknownFormatError, type TranscriptRun } from '../../import/read-transcripts';
 import { servedFilesPath, type ServedFiles } from '../../import/served-files';
 import type { SessionEvent } from '../../session/events';
-import { isSessionFile, readSessionFile } from '../../session/session-file';
+import { isSessionBlob, readSessionFile } from '../../session/session-file';
 import { InputError, messageOf } from '../../text/errors';
 import type { DroppedFile, Recognition, UpdateListener } from '../protocol';
 import { fileBytes } from './blobs';
 import { contentsOf, job, sessionById, storage } from './host';
 import { openLog, publishLog } from './publishing';
 
-const HEAD_BYTES = 64;
 const WATCH_INTERVAL_MS = 700;
 
 /** The runs of the last transcript that was recognised, until one is opened. */
@@ -20,9 +19,7 @@ let offered: TranscriptRun[] = [];
 async function isSaved(files: DroppedFile[]): Promise<boolean> {
   if (files.length !== 1) return false;
   const [{ name, blob }] = files;
-  return (
-    name.endsWith('.spillway') || isSessionFile(new Uint8Array(await blob.slice(0, HEAD_BYTES).arrayBuffer()))
-  );
+  return name.endsWith('.spillway') || (await isSessionBlob(blob));
 }
 
 export function recognise(files: DroppedFile[]): Promise<Recognition> {

@@ -1,6 +1,7 @@
 import { useEffect, useState, type ReactNode } from 'react';
 import type { Turn } from '@/lib/agent/models/learner';
 import { isOpenGame, LEARNER } from '@/lib/agent/models/learner-name';
+import { useIsRefusedHere } from '@/lib/state/keeping';
 import { useOpenSession } from '@/lib/state/open-session';
 import { cancelActivity, makeMove, openSource, resumeRun, useSessionStore } from '@/lib/state/session-store';
 import { Button, ButtonLink } from '../ui/controls';
@@ -10,10 +11,12 @@ import { Debrief } from './debrief';
 import { Meter } from './meter';
 import { MovePane } from './move-pane';
 import styles from './play.module.css';
+import { PlayedElsewhere } from './played-elsewhere';
 import { RequestPane } from './request-pane';
 
 export function Game({ id }: { id: string }): ReactNode {
   const { activity, turn, error, progress } = useSessionStore();
+  const isRefusedHere = useIsRefusedHere();
   const loaded = useOpenSession();
   const open = loaded?.id === id ? loaded : undefined;
   // The last window stays on screen while a call runs.
@@ -34,12 +37,17 @@ export function Game({ id }: { id: string }): ReactNode {
   const fault =
     error ?? (open && !isGame ? 'This session is not a game: nobody played its model.' : undefined);
   if (open && isGame && isOver) return <Debrief open={open} />;
+  if (open && isRefusedHere) return <PlayedElsewhere id={id} />;
   if (fault || !open || !shown) {
     return (
       <main className={styles.intro}>
         <h1>Be the model</h1>
         {fault ? <ErrorNotice error={fault} /> : <Empty>Opening…</Empty>}
-        {fault && <ButtonLink href="/play/">New game</ButtonLink>}
+        {fault && (
+          <div>
+            <ButtonLink href="/play/">New game</ButtonLink>
+          </div>
+        )}
       </main>
     );
   }

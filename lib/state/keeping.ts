@@ -18,6 +18,9 @@ export const useKeeping = create<{ id?: string } & Omit<SessionNews, 'events'>>(
 export const useIsElsewhere = (id: string): boolean =>
   useKeeping((keeping) => keeping.id === id && keeping.state === 'elsewhere');
 
+/** A run was refused because another tab has the session. `watchKeeping` clears this once that tab lets go. */
+export const useIsRefusedHere = (): boolean => useSessionStore(({ error }) => error === RUNNING_ELSEWHERE);
+
 /** Asks rather than listens: a tab that dies, and a browser that clears storage, tell nobody. */
 export function watchKeeping(id: string): () => void {
   let isWatching = true;
@@ -38,7 +41,7 @@ export function watchKeeping(id: string): () => void {
       return useKeeping.setState({ id, state: 'gone', warning: LOST });
     if (state === 'replaced') return reloadOpenSession(id);
     if (events.length > 0) appendToOpenSession(events);
-    // A sweep, too, holds a session for a moment.
+    // A run that has stopped holds its session until its servers have closed.
     const shown = state === 'elsewhere' && session.stop ? 'saved' : state;
     if (state === 'saved' && now.error === RUNNING_ELSEWHERE) useSessionStore.setState({ error: undefined });
     // The writer may have died in the middle of a payload.

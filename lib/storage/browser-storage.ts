@@ -4,7 +4,7 @@ import { BrowserPayloads } from './browser-payloads';
 import { appendEvents, countEvents, deleteSession, listSessions, loadEvents } from './browser-sessions';
 import { BrowserVectors } from './browser-vectors';
 import { Database } from './database';
-import { availableLocks, ownerLock, pinLock, withLock, type Release } from './locks';
+import { availableLocks, ownerLock, pinLock, withLock, workLock, type Release } from './locks';
 import { endLeases, sweep } from './sweep';
 
 /**
@@ -33,8 +33,9 @@ export function browserStorage(): BrowserStorage {
   return {
     payloads: (ownerId) => new BrowserPayloads(database, locks, ownerId),
     vectors: new BrowserVectors(database),
-    hold: (ownerId, work) => withLock(locks, ownerLock(ownerId), work),
-    isHeld: async (ownerId) => (await locks.heldNames()).includes(ownerLock(ownerId)),
+    hold: (ownerId, work) =>
+      withLock(locks, ownerLock(ownerId), () => withLock(locks, workLock(ownerId), work)),
+    isHeld: async (ownerId) => (await locks.heldNames()).includes(workLock(ownerId)),
     pin: (payloads) => locks.acquire(pinLock(payloads)),
     sweep: () => sweep(database, locks),
 

@@ -11,6 +11,8 @@ export interface Locks {
 }
 
 export const ownerLock = (ownerId: string): string => `spillway/owner/${ownerId}`;
+/** Taken inside an owner's lock by its own work, and never by a sweep, which must not pass for a run. */
+export const workLock = (ownerId: string): string => `spillway/work/${ownerId}`;
 export const writeLock = (writeId: string): string => `spillway/write/${writeId}`;
 
 const PIN = 'spillway/pin/';

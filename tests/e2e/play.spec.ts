@@ -58,6 +58,21 @@ test('a learner loses when the middle is cut, and is shown where the answer was'
   await expect(region(page, 'What was hidden')).toContainText('Truncated run_tests');
 });
 
+test('a game that another tab has open goes on here once that tab closes', async ({ page, context }) => {
+  const first = await context.newPage();
+  await first.goto('/play/?scenario=failing-build');
+  await button(first, 'Start').click();
+  await expect(region(first, 'Your move').getByRole('status')).toHaveText('Your turn.');
+  await page.goto(first.url());
+  await expect(page.getByRole('note')).toContainText('Another tab has this game open');
+
+  await call(first, 'run_tests');
+  await first.close();
+  await expect(yourWindow(page)).toContainText('This is not the content.');
+  await answer(page, 'No idea.');
+  await expect(page.getByRole('heading', { name: 'You did not pass' })).toBeVisible();
+});
+
 test('a learner delegates by form, plays each sub-agent, comes back to the game and gives up', async ({
   page,
 }) => {

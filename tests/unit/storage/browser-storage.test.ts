@@ -260,6 +260,20 @@ describe.each([true, false])('holding, with Web Locks: %s', (hasLocks) => {
     await storage.list();
     expect([...seen, await storage.isHeld('a')]).toEqual([true, false, 'second', false]);
   });
+
+  it('does not take a sweep for a run', async () => {
+    freshBrowser({ hasLocks });
+    storage = browserStorage();
+    await put(storage.payloads('a'), 'A lease, for the sweep to end.');
+    const { getAll } = IDBObjectStore.prototype;
+    const answers = [];
+    vi.spyOn(IDBObjectStore.prototype, 'getAll').mockImplementation(function (...values) {
+      if (this.name === 'leases') answers.push(storage.isHeld('a'));
+      return getAll.apply(this, values);
+    });
+    await storage.sweep();
+    expect(await Promise.all(answers)).toEqual([false]);
+  });
 });
 
 describe('failures', () => {

@@ -114,10 +114,11 @@ test('storage is refused: the run goes on, its export is whole, and closing asks
   // What a browser does to a worker when the user blocks site data.
   await page.workers()[0].evaluate(async () => {
     const refusal = new DOMException('The user denied permission.', 'SecurityError');
-    await new Promise((resolve) => (indexedDB.deleteDatabase('spillway').onsuccess = resolve));
     indexedDB.open = () => {
       throw refusal;
     };
+    // Only now, so that no connection can be opened in place of the one that this ends.
+    await new Promise((resolve) => (indexedDB.deleteDatabase('spillway').onsuccess = resolve));
     navigator.locks.request = navigator.locks.query = () => Promise.reject(refusal);
   });
   await askHere(page, file('boiler.log', boilerLog));

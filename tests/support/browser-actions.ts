@@ -1,4 +1,4 @@
-import type { Locator, Page } from '@playwright/test';
+import { expect, type Locator, type Page } from '@playwright/test';
 
 /** Drags files or folders in from the desktop: the browser itself makes the events, as it does for a person. */
 export async function drop(page: Page, paths: string | string[], target: Locator = page.getByRole('banner')) {
@@ -19,9 +19,13 @@ export async function openStart(page: Page, origin = '') {
   await saved.getByRole('list').or(saved.getByText('None yet')).waitFor();
 }
 
-/** The start page has no engine until the user reaches for something. */
+/** The start page has no engine until the user reaches for something. Waits until its code has run. */
 export async function wakeEngine(page: Page) {
   const started = page.workers()[0] ?? page.waitForEvent('worker');
   await page.getByRole('link', { name: 'Run the incident' }).hover();
+  // The page waits on a lock of the engine's, to learn of its death.
+  const isWatched = async () =>
+    (await navigator.locks.query()).pending.some(({ name }) => name.startsWith('spillway/worker/'));
+  await expect.poll(() => page.evaluate(isWatched), { intervals: [20] }).toBe(true);
   return started;
 }

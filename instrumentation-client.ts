@@ -1,3 +1,5 @@
 // Next runs this before any other code of ours in a page.
 import './lib/text/no-eval';
 import './lib/workers/inherit-policy';
+
+export { noteNavigation as onRouterTransitionStart } from './lib/state/navigation';

@@ -1,6 +1,7 @@
 import { useSearchParams } from 'next/navigation';
 import { useLayoutEffect } from 'react';
 import { withBasePath } from './base-path';
+import { navigation } from './navigation';
 
 /** Our rewrites that the router has yet to report, oldest first. */
 let unreported: string[] = [];
@@ -8,6 +9,8 @@ const forgetRewrites = (): void => void (unreported = []);
 
 /** Changes the address with no new entry in the history. The page must read it with `useAddressParams`. */
 export function rewriteAddress(path: string): void {
+  // A router that hears of a rewrite gives up the link that it is following. With its own state, it does not hear.
+  if (navigation.isPending) return history.replaceState(history.state, '', withBasePath(path));
   history.replaceState(null, '', withBasePath(path));
   unreported.push(location.href);
 }
@@ -20,6 +23,7 @@ export function useAddressParams(): URLSearchParams {
   const params = useSearchParams();
   useLayoutEffect(() => {
     const reported = unreported.lastIndexOf(location.href);
+    if (reported < 0) navigation.isPending = false;
     unreported = reported < 0 ? [] : unreported.slice(reported + 1);
     // With the router's own state, so that it does not report this too.
     if (unreported.length > 0) history.replaceState(history.state, '', unreported.at(-1));

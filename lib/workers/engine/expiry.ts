@@ -1,14 +1,11 @@
 import { expiryByHand } from '../../session/expiry';
 import type { SessionEvent } from '../../session/events';
-import { InputError } from '../../text/errors';
-import { rememberSession, savedSession, storage } from './host';
+import { rememberSession, savedSession, storage, whileStopped } from './host';
 import { summaryOf } from './saved-sessions';
 
 export async function expireHandle(id: string, name: string): Promise<SessionEvent> {
   const stores = await storage();
-  if (await stores.isHeld(id))
-    throw new InputError('This session is running. Try again when it has stopped.');
-  return stores.hold(id, async () => {
+  return whileStopped(id, 'This session is running. Try again when it has stopped.', async () => {
     const session = await savedSession(id);
     const event = expiryByHand(session, name);
     session.append(event);

@@ -65,3 +65,16 @@ export function writeSession<Result>(
 ): Promise<Result> {
   return job(id, async (signal) => (await storage()).hold(id, () => work(signal)));
 }
+
+/** For a change that the user makes between runs. While one goes on, it fails with `refusal`. */
+export async function whileStopped<Result>(
+  id: string,
+  refusal: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const stores = await storage();
+  // The page sees a stop while that run still holds the lock, closing its MCP servers.
+  const isClosing = stores.isHeldHere(id) && (await sessionById(id)).stop;
+  if (!isClosing && (await stores.isHeld(id))) throw new InputError(refusal);
+  return stores.hold(id, work);
+}

@@ -7,7 +7,7 @@ import { availableLocks } from '../../storage/locks';
 import { InputError } from '../../text/errors';
 import { endsOf, type SessionNews } from '../protocol';
 import { blobOf } from './blobs';
-import { rememberSession, savedSession, storage } from './host';
+import { rememberSession, savedSession, storage, whileStopped } from './host';
 import { summaryOf } from './saved-sessions';
 
 /** The name of a lock that this worker holds until it dies, which is the only sign that the browser gives. */
@@ -59,8 +59,7 @@ export async function exportRemains(id: string, events: SessionEvent[]): Promise
 
 export async function saveAgain(id: string): Promise<void> {
   const stores = await storage();
-  if (await stores.isHeld(id)) throw new InputError('This session is running. Save it when it has stopped.');
-  await stores.hold(id, async () => {
+  await whileStopped(id, 'This session is running. Save it when it has stopped.', async () => {
     if (await stores.hasDiverged(id)) {
       throw new InputError(
         'Another tab has gone on with this session, so it was not overwritten. Export this one.',

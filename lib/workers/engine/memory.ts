@@ -6,7 +6,15 @@ import { tasksOf } from '../../scenarios/resume-session';
 import type { SessionEvent } from '../../session/events';
 import { LogWriter } from '../../session/log-writer';
 import { InputError } from '../../text/errors';
-import { contentsOf, readOnlyContents, rememberSession, savedSession, sessionById, storage } from './host';
+import {
+  contentsOf,
+  readOnlyContents,
+  rememberSession,
+  savedSession,
+  sessionById,
+  storage,
+  whileStopped,
+} from './host';
 import { summaryOf } from './saved-sessions';
 
 export async function scratchpadOf(id: string, name: string): Promise<string> {
@@ -19,8 +27,7 @@ export async function editScratchpad(
   { name, text, eventsSeen }: { name: string; text: string; eventsSeen: number },
 ): Promise<SessionEvent[]> {
   const stores = await storage();
-  if (await stores.isHeld(id)) throw new InputError('The session is running. Stop it, then save again.');
-  return stores.hold(id, async () => {
+  return whileStopped(id, 'The session is running. Stop it, then save again.', async () => {
     const session = await savedSession(id);
     if (session.events.length !== eventsSeen) {
       throw new InputError('Not saved: the session has gone on in another tab. Copy your text, and reload.');

@@ -8,7 +8,7 @@ import { InputError } from '../../text/errors';
 import { RUNNING_ELSEWHERE, type Pace, type RunSpec, type UpdateListener } from '../protocol';
 import { Feed } from './feed';
 import { Gate } from './gate';
-import { contentsOf, storage, writeSession } from './host';
+import { contentsOf, job, storage } from './host';
 import { embeddingsFor, sandbox } from './retrieval';
 import { earlierLog, runLoop } from './run-spec';
 import { learnerOptions } from './turns';
@@ -30,7 +30,15 @@ export async function run(
   approve: Approve,
 ): Promise<void> {
   const gate = new Gate();
-  const done = untilFree(id, spec).then(() => runLocked(id, spec, gate, onUpdate, approve));
+  const last = runs.get(id);
+  // A job from the start, so that it can be cancelled while it waits.
+  const done = job(id, async (signal) => {
+    const stores = await storage();
+    // The page sees a stop while that run still holds the lock, closing its MCP servers.
+    if (last) await last.done.catch(() => undefined);
+    else if (spec.type === 'resume' && (await stores.isHeld(id))) throw new InputError(RUNNING_ELSEWHERE);
+    await stores.hold(id, () => runHeld(id, spec, { gate, signal, onUpdate, approve }));
+  });
   runs.set(id, { gate, done });
   try {
     await done;
@@ -39,49 +47,42 @@ export async function run(
   }
 }
 
-async function untilFree(id: string, spec: RunSpec): Promise<void> {
-  if (spec.type !== 'resume') return;
-  const last = runs.get(id);
-  // The page sees a stop while that run still holds the lock, closing its MCP servers.
-  if (last) return last.done.catch(() => undefined);
-  if (await (await storage()).isHeld(id)) {
-    throw new InputError(RUNNING_ELSEWHERE);
-  }
+interface Controls {
+  gate: Gate;
+  signal: AbortSignal;
+  onUpdate: UpdateListener;
+  approve: Approve;
 }
 
-function runLocked(
+async function runHeld(
   id: string,
   spec: RunSpec,
-  gate: Gate,
-  onUpdate: UpdateListener,
-  approve: Approve,
+  { gate, signal, onUpdate, approve }: Controls,
 ): Promise<void> {
-  return writeSession(id, async (signal) => {
-    const { agent } = spec;
-    const feed = new Feed(id, onUpdate);
-    const { model, onRequest } = await modelOptions(id, spec, feed);
-    const mcp = await connectMcp(agent?.servers ?? [], { approve: (call) => approve(call), signal });
-    try {
-      const earlier = await earlierLog(id, spec, model.id);
-      if (earlier) await feed.startFrom(earlier);
-      await runLoop(spec, earlier, {
-        model,
-        onRequest,
-        tools: mcp.tools,
-        caps: agent?.caps,
-        prices: agent?.prices,
-        contents: await contentsOf(id),
-        memory: emptyIfUnreadable(memory, () => feed.warn(NO_MEMORY)),
-        sandbox,
-        embeddings: await embeddingsFor(agent?.embeddings),
-        signal,
-        ...hooks(feed, gate, model === builtInModel ? BUILT_IN_PACE_MS : 0),
-      });
-      await feed.flush();
-    } finally {
-      await mcp.close();
-    }
-  });
+  const { agent } = spec;
+  const feed = new Feed(id, onUpdate);
+  const { model, onRequest } = await modelOptions(id, spec, feed);
+  const mcp = await connectMcp(agent?.servers ?? [], { approve: (call) => approve(call), signal });
+  try {
+    const earlier = await earlierLog(id, spec, model.id);
+    if (earlier) await feed.startFrom(earlier);
+    await runLoop(spec, earlier, {
+      model,
+      onRequest,
+      tools: mcp.tools,
+      caps: agent?.caps,
+      prices: agent?.prices,
+      contents: await contentsOf(id),
+      memory: emptyIfUnreadable(memory, () => feed.warn(NO_MEMORY)),
+      sandbox,
+      embeddings: await embeddingsFor(agent?.embeddings),
+      signal,
+      ...hooks(feed, gate, model === builtInModel ? BUILT_IN_PACE_MS : 0),
+    });
+    await feed.flush();
+  } finally {
+    await mcp.close();
+  }
 }
 
 async function modelOptions(

@@ -14,6 +14,8 @@ import styles from './play.module.css';
 import { PlayedElsewhere } from './played-elsewhere';
 import { RequestPane } from './request-pane';
 
+const resumeGame = (): void => resumeRun({ type: 'resume', isLearner: true });
+
 export function Game({ id }: { id: string }): ReactNode {
   const { activity, turn, error, progress } = useSessionStore();
   const isRefusedHere = useIsRefusedHere();
@@ -31,7 +33,7 @@ export function Game({ id }: { id: string }): ReactNode {
     return () => void (useSessionStore.getState().id === id && cancelActivity());
   }, [id]);
   useEffect(() => {
-    if (isInterrupted) resumeRun({ type: 'resume', isLearner: true });
+    if (isInterrupted) resumeGame();
   }, [isInterrupted]);
 
   const fault =
@@ -44,7 +46,12 @@ export function Game({ id }: { id: string }): ReactNode {
         <h1>Be the model</h1>
         {fault ? <ErrorNotice error={fault} /> : <Empty>Opening…</Empty>}
         {fault && (
-          <div>
+          <div className={styles.ways}>
+            {isGame && (
+              <Button looks={['primary']} onClick={resumeGame}>
+                Resume
+              </Button>
+            )}
             <ButtonLink href="/play/">New game</ButtonLink>
           </div>
         )}

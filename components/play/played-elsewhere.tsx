@@ -11,7 +11,7 @@ export function PlayedElsewhere({ id }: { id: string }): ReactNode {
     <main className={styles.intro}>
       <h1>Be the model</h1>
       <Notice>Another tab has this game open. Go on there, or close it and the game goes on here.</Notice>
-      <div>
+      <div className={styles.ways}>
         <ButtonLink href="/play/">New game</ButtonLink>
       </div>
     </main>

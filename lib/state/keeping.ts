@@ -43,7 +43,8 @@ export function watchKeeping(id: string): () => void {
     if (events.length > 0) appendToOpenSession(events);
     // A run that has stopped holds its session until its servers have closed.
     const shown = state === 'elsewhere' && session.stop ? 'saved' : state;
-    if (state === 'saved' && now.error === RUNNING_ELSEWHERE) useSessionStore.setState({ error: undefined });
+    if (state !== 'elsewhere' && now.error === RUNNING_ELSEWHERE)
+      useSessionStore.setState({ error: undefined });
     // The writer may have died in the middle of a payload.
     if (useKeeping.getState().state === 'elsewhere' && shown === 'saved') await callEngine('sweep');
     useKeeping.setState({ id, state: shown, warning: shown === 'gone' ? GONE : warning });

@@ -58,7 +58,10 @@ test('a learner loses when the middle is cut, and is shown where the answer was'
   await expect(region(page, 'What was hidden')).toContainText('Truncated run_tests');
 });
 
-test('a game that another tab has open goes on here once that tab closes', async ({ page, context }) => {
+test('a game goes on here once the tab that had it closes, and after its worker dies', async ({
+  page,
+  context,
+}) => {
   const first = await context.newPage();
   await first.goto('/play/?scenario=failing-build');
   await button(first, 'Start').click();
@@ -69,6 +72,9 @@ test('a game that another tab has open goes on here once that tab closes', async
   await call(first, 'run_tests');
   await first.close();
   await expect(yourWindow(page)).toContainText('This is not the content.');
+
+  await page.workers()[0].evaluate(() => void setTimeout(() => self.close()));
+  await button(page, 'Resume').click();
   await answer(page, 'No idea.');
   await expect(page.getByRole('heading', { name: 'You did not pass' })).toBeVisible();
 });

@@ -1,4 +1,4 @@
-import { useCallback, useEffect, useMemo, useState } from 'react';
+import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
 import type { LessonRun } from '@/lib/lessons/figures';
 import type { Look, Part } from '@/lib/lessons/format';
 import { attemptChange, openPart, type Attempt, type OpenPart } from '@/lib/lessons/marking';
@@ -13,7 +13,12 @@ export function usePartRuns(
   tried: number | undefined,
 ): [Outcome<OpenPart>, Outcome<Attempt | undefined>] {
   const prices = usePriceTable();
-  const run = useMemo(() => partRunner(prices), [prices]);
+  const isOpen = useRef(true);
+  useEffect(() => {
+    isOpen.current = true;
+    return () => void (isOpen.current = false);
+  }, []);
+  const run = useMemo(() => partRunner(prices, () => isOpen.current), [prices]);
   const opened = useLoaded(useCallback(() => openPart(part, index, run), [part, index, run]));
   const open = opened.isPending ? undefined : opened.value;
   const attempt = useLoaded(

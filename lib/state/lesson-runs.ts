@@ -10,10 +10,11 @@ import { openSession } from './session-store';
 /** A part's first run and its baseline stay on offer while the learner tries changes. */
 const LASTING_RUNS = 2;
 
-/** Makes the runs of one part. */
-export function partRunner(prices: PriceTable): Runner {
+/** Makes the runs of one part, while it is open. A new run cancels the last, so one asked for late would end the next part's. */
+export function partRunner(prices: PriceTable, isOpen: () => boolean): Runner {
   const ids: string[] = [];
   return async (settings, trace) => {
+    if (!isOpen()) throw new DOMException('Cancelled.', 'AbortError');
     const { events, ...run } = await callEngine('lessonRun', settings, trace, ids.slice(0, LASTING_RUNS));
     ids.push(run.id);
     return { ...run, session: Session.from(events), prices };

@@ -8,6 +8,7 @@ import {
   followUp,
   goTo,
   lastMessages,
+  openSettings,
   picker,
   says,
   test,
@@ -30,7 +31,7 @@ test('of two tabs that save one note at once, one wins and the other loses nothi
 }) => {
   const tabs = [page, await context.newPage()];
   for (const [index, tab] of tabs.entries()) {
-    await tab.goto('/settings/');
+    await openSettings(tab);
     await button(tab, 'New shared note').click();
     await type(tab, `From-tab-${index}`);
     await field(tab, 'Name').fill('plan');

@@ -138,6 +138,9 @@ test('a tab that is reloaded in the middle of a stream can go on', async ({ page
   await startChat(page, 'Hello?');
   await expect(page.getByRole('log')).toContainText('Never finished.');
   await page.reload();
+  // The last page's worker takes a moment to die, and has the session until then.
+  const heldLocks = () => page.evaluate(async () => JSON.stringify((await navigator.locks.query()).held));
+  await expect.poll(heldLocks).not.toContain('spillway/work/');
   await button(page, 'Resume').click();
   await expectAnswer(page, 'Whole.');
   await expect(page.getByRole('main')).not.toContainText('Never finished.');

@@ -52,7 +52,7 @@ test('a tab closes in an offload: a second takes over, and a third follows that 
   await resume.evaluate((late: HTMLElement, id) => {
     const timer = setInterval(async () => {
       const { held } = await navigator.locks.query();
-      if (!held.some(({ name }) => name.endsWith(id))) return;
+      if (!held.some(({ name }) => name === `spillway/work/${id}`)) return;
       clearInterval(timer);
       late.click();
     }, 20);

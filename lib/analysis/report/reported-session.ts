@@ -1,6 +1,5 @@
-import { policySchema } from '../../policy/policy';
+import { markedShares } from '../../policy/marked-shares';
 import { PRESET_DATA } from '../../policy/preset-data';
-import { compactionShare } from '../../policy/scaling';
 import type { BlockId } from '../../session/blocks';
 import type { PriceTable } from '../../session/prices';
 import type { Side } from '../comparison/sides';
@@ -28,7 +27,6 @@ export function reportedSession(
   prices: PriceTable | undefined,
   quote: Quote,
 ): ReportedSession {
-  const policy = policySchema.safeParse(session.start.policy).data;
   const whatIf = figuresOf(session);
   return {
     name,
@@ -36,7 +34,7 @@ export function reportedSession(
     outcome,
     totals,
     cost,
-    trigger: policy && compactionShare(policy, session.budget.tokens),
+    trigger: markedShares(session.start.policy, session.budget.tokens).trigger,
     events: outlineOf(session.events, names, quote),
     steps: Object.fromEntries(
       [...session.threads].map(([id, thread]) => [

@@ -4,11 +4,14 @@ import { useEditor } from './use-editor';
 
 /** In characters. Monaco measures every line before it shows a wrapped text. */
 const MOST_WRAPPED = 1_000_000;
+const MOST_SHORT = 100_000;
+const TWO_COLUMNS_FROM_PX = 400;
 
 export function DiffViewer({ before, after }: { before: string; after: string }): ReactNode {
   const [, element] = useEditor(
     useCallback(
       (monaco: Monaco, host: HTMLElement) => {
+        const isShort = before.length + after.length < MOST_SHORT;
         const editor = monaco.editor.createDiffEditor(host, {
           ...BASE_OPTIONS,
           readOnly: true,
@@ -19,7 +22,11 @@ export function DiffViewer({ before, after }: { before: string; after: string })
           renderOverviewRuler: false,
           renderGutterMenu: false,
           renderMarginRevertIcon: false,
-          useInlineViewWhenSpaceIsLimited: false,
+          // A short text's lines are matched at once. Matching its letters with a summary's would take seconds.
+          maxComputationTime: isShort ? 500 : 5000,
+          // In one column, Monaco draws all that was removed, on screen or not.
+          useInlineViewWhenSpaceIsLimited: isShort,
+          renderSideBySideInlineBreakpoint: TWO_COLUMNS_FROM_PX,
         });
         const model = {
           original: monaco.editor.createModel(before),

@@ -68,7 +68,11 @@ export const FiguresStrip = memo(function FiguresStrip({
           </>
         ) : (
           <>
-            <Figure label="Tokens kept outside" value={formatCompact(outside)} />
+            <Figure
+              label="Tokens kept outside"
+              hint="Behind this session's handles. Memory notes and unloaded tool definitions are not counted."
+              value={formatCompact(outside)}
+            />
             <Figure label="Handles opened" value={formatInteger(totals.handlesOpened)}>
               of {formatInteger(totals.offloads)}
             </Figure>

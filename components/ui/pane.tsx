@@ -36,7 +36,7 @@ function Frame({
   const [isEnlarged, setEnlarged] = useState(false);
   const goBack = use(PaneBack);
   function shrinkOnEscape(event: KeyboardEvent): void {
-    if (!isEnlarged || event.key !== 'Escape' || (event.target as Element).closest('dialog')) return;
+    if (!isEnlarged || event.key !== 'Escape' || (event.target as Element).closest('dialog[open]')) return;
     event.stopPropagation();
     setEnlarged(false);
   }

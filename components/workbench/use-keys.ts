@@ -23,6 +23,8 @@ const PAN = 0.2;
 /** Whether the focused element has its own use for the key. */
 function isTaken({ key, target }: KeyboardEvent): boolean {
   const within = (selector: string): boolean => target instanceof Element && !!target.closest(selector);
+  // A dialog that has just closed keeps the focus until the next frame.
+  if (within('dialog:not([open])')) return false;
   if (within('input, textarea, select, dialog, .monaco-editor, .monaco-diff-editor')) return true;
   // A button that was clicked with the mouse keeps the focus, but Space should still play.
   if (key === ' ') return within('button, a, summary') && isKeyboardFocus;

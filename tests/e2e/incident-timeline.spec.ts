@@ -132,6 +132,15 @@ test('? lists the keys, and / searches, where keys are only text', async ({ page
   await expect(button(page, 'Show all')).toHaveCount(0);
 });
 
+test('a key works at once after a dialog closes, while the focus is still inside it', async ({ page }) => {
+  await page.keyboard.press('?');
+  await page.getByRole('dialog', { name: 'Keys' }).evaluate((dialog: HTMLDialogElement) => {
+    dialog.close();
+    document.activeElement.dispatchEvent(new KeyboardEvent('keydown', { key: '/', bubbles: true }));
+  });
+  await expect(page.getByRole('searchbox')).toBeFocused();
+});
+
 for (const [kind, fewest, tooltip] of [
   ['handle', 3, /^h_\w+ .*tokens, outside from step \d+/],
   ['block', 3, /^\w+_handles?\b.*tokens, at step \d+/],

@@ -26,9 +26,23 @@ test('Firefox runs the incident, scrubs it, and reopens it from storage', async 
     const step = () =>
       page.evaluate(() => Number(document.querySelector('[role=slider][aria-label=Step]')?.ariaValueNow));
 
+    // By position: after a reload, Puppeteer may fail to take its own handle of an element for one.
+    async function click(selector: string) {
+      const centre = () =>
+        page.evaluate((wanted) => {
+          const element = document.querySelector(wanted);
+          element?.scrollIntoView({ block: 'nearest' });
+          const box = element?.getBoundingClientRect();
+          return box && { x: box.x + box.width / 2, y: box.y + box.height / 2 };
+        }, selector);
+      await expect.poll(centre).toBeTruthy();
+      const { x, y } = await centre();
+      await page.mouse.click(x, y);
+    }
+
     await page.goto(baseURL);
     await expect.poll(() => textOf('body')).toContain('None yet');
-    await page.click('a[href*="scenario=incident"]');
+    await click('a[href*="scenario=incident"]');
     await expect.poll(() => textOf('[data-stop=answered]'), { timeout: 150_000 }).toContain('answer correct');
     expect(await page.$('[data-kind=handle]')).not.toBeNull();
     await expect.poll(step).toBeGreaterThanOrEqual(20);
@@ -39,9 +53,13 @@ test('Firefox runs the incident, scrubs it, and reopens it from storage', async 
     await page.reload();
     await expect.poll(step).toBe(2);
 
-    await page.type('input[type=search]', 'ERROR');
-    await page.locator('[aria-label="Search results"] li:last-child').click();
-    await expect.poll(() => textOf('.view-lines')).toMatch(/error/i);
+    await click('input[type=search]');
+    await page.keyboard.type('ERROR');
+    // The results of a shorter word may still be showing, and be replaced under the mouse.
+    await expect(async () => {
+      await click('[aria-label="Search results"] li:last-child');
+      await expect.poll(() => textOf('.view-lines'), { timeout: 10_000 }).toMatch(/error/i);
+    }).toPass();
     expect(faults).toEqual([]);
   } finally {
     await browser.close();

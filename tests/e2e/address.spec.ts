@@ -1,4 +1,4 @@
-import { expect, expectStop, playhead, region, test } from './support';
+import { expect, expectStep, expectStop, playhead, region, test } from './support';
 
 test('a link is still followed if the address is rewritten while its page loads', async ({ page }) => {
   let letThrough;
@@ -15,5 +15,5 @@ test('a link is still followed if the address is rewritten while its page loads'
   await expect(region(page, 'Storage')).toBeVisible();
 
   await page.goBack();
-  await expect(playhead(page)).toHaveAttribute('aria-valuenow', '1');
+  await expectStep(page, 1);
 });

@@ -1,3 +1,4 @@
+import { workLock } from '../../lib/storage/locks';
 import { wakeEngine } from '../support/browser-actions';
 import { boilerLog } from './logs';
 import {
@@ -140,7 +141,7 @@ test('a tab that is reloaded in the middle of a stream can go on', async ({ page
   await page.reload();
   // The last page's worker takes a moment to die, and has the session until then.
   const heldLocks = () => page.evaluate(async () => JSON.stringify((await navigator.locks.query()).held));
-  await expect.poll(heldLocks).not.toContain('spillway/work/');
+  await expect.poll(heldLocks).not.toContain(workLock(''));
   await button(page, 'Resume').click();
   await expectAnswer(page, 'Whole.');
   await expect(page.getByRole('main')).not.toContainText('Never finished.');

@@ -1,3 +1,4 @@
+import { workLock } from '../../lib/storage/locks';
 import { boilerLog } from './logs';
 import {
   alert,
@@ -49,14 +50,17 @@ test('a tab closes in an offload: a second takes over, and a third follows that 
   await expect(playhead(third)).toHaveAttribute('aria-valuemax', String(steps));
   // Pressed in the third as soon as the second has the session, which is before the third has seen that.
   const resume = await button(third, 'Resume').elementHandle();
-  await resume.evaluate((late: HTMLElement, id) => {
-    const timer = setInterval(async () => {
-      const { held } = await navigator.locks.query();
-      if (!held.some(({ name }) => name === `spillway/work/${id}`)) return;
-      clearInterval(timer);
-      late.click();
-    }, 20);
-  }, new URL(second.url()).searchParams.get('id'));
+  await resume.evaluate(
+    (late: HTMLElement, lock) => {
+      const timer = setInterval(async () => {
+        const { held } = await navigator.locks.query();
+        if (!held.some(({ name }) => name === lock)) return;
+        clearInterval(timer);
+        late.click();
+      }, 20);
+    },
+    workLock(new URL(second.url()).searchParams.get('id')),
+  );
   await button(second, 'Resume').click();
   await expect(runStatus(third)).toHaveText('running in another tab…');
   for (const each of [second, third]) {

@@ -1,3 +1,4 @@
+import { isPreamble } from '../core/session/categories';
 import type { ContentPacker } from '../core/payload/content-pack';
 import type { Block } from '../core/session/blocks';
 import { MAIN_THREAD, type Change, type SessionEvent } from '../core/session/events';
@@ -10,7 +11,7 @@ import { asList } from '../wire/fields';
 import { savedOutputPath } from './saved-output';
 import { titleOf } from './thread-builder';
 import { messageLabel, textOf } from '../wire/parts';
-import { isPreamble, type Item, type RecordedEdit } from './transcript';
+import { type Item, type RecordedEdit } from './transcript';
 
 /** Turns threads into the events that follow a log's start. A sub-agent's come after the call that began it. */
 export class EventWriter {
@@ -45,6 +46,8 @@ export class EventWriter {
         hasStepped = true;
       } else if (entry.type === 'edit') {
         tokens += await this.writeEdit(entry, thread);
+      } else if (entry.type === 'interruption') {
+        this.events.push({ type: 'interruption', thread, time });
       } else {
         const block = await this.blockOf(entry, thread, time);
         // Pin every user message before the first step: a harness often sends its notes and the task separately.

@@ -53,7 +53,8 @@ export function countThreads(threads: readonly ThreadBuilder[]): FileCounts {
     else if (entry.type === 'edit') {
       if (entry.move === 'compact') tally.compaction();
       if (entry.summaryUsage) tally.response(entry, entry.summaryUsage);
-    } else if (entry.kind === 'call') tally.call(entry);
+    } else if (entry.type === 'interruption') continue;
+    else if (entry.kind === 'call') tally.call(entry);
     else if (entry.kind === 'result') tally.result(entry, entry);
   }
   return tally.counts;

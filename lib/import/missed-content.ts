@@ -1,12 +1,12 @@
 // Many agents write files that look like a known format but spell their calls, results or replies differently. They
 // would import with those parts missing, so what an importer found is checked against what the file holds.
 
+import { isModelOutput } from '../core/session/categories';
 import type { FileCounts } from '../core/session/events';
 import { isObject } from '../core/text/json';
 import { asList, asObjects, asString, type JsonObject } from '../wire/fields';
 import type { ThreadBuilder } from './thread-builder';
 import { isEmpty } from '../wire/parts';
-import type { Item } from './transcript';
 
 const CALL = /^(tool|function)[_-]?(use|call|request)s?$/i;
 const RESULT = /^(tool|function)[_-]?(call[_-]?)?(result|response|output|return)s?$/i;
@@ -48,8 +48,6 @@ const isReply = (object: JsonObject): boolean =>
   !holds(object, ({ model }) => model === '<synthetic>') &&
   hasText(object);
 
-const isOutput = ({ kind }: Item): boolean => kind === 'assistant' || kind === 'reasoning' || kind === 'call';
-
 /** Names what the file holds but the importer found none of, such as "tool calls". Undefined if nothing. */
 export function missedContent(
   records: readonly JsonObject[],
@@ -67,6 +65,6 @@ export function missedContent(
   const ids = new Set(calls.flatMap(({ call }) => call?.id || []));
   if (ids.size > 0 && !hasResults && holds(records, answersOneOf(ids))) return 'tool results';
   const hasSteps = entries.some(({ type }) => type === 'response');
-  const hasReplies = items.some(isOutput) || (!hasSteps && counts.modelCalls);
+  const hasReplies = items.some(isModelOutput) || (!hasSteps && counts.modelCalls);
   return !hasReplies && holds(records, isReply) ? 'replies from a model' : undefined;
 }

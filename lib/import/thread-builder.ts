@@ -1,9 +1,10 @@
+import { isPreamble } from '../core/session/categories';
 import type { BlockKind, ToolDefinition } from '../core/session/blocks';
 import type { Edit, StopReason, Usage } from '../core/session/events';
 import { textLabel } from '../core/session/labels';
 import { asText, asTime } from '../wire/fields';
 import { isEmpty, isHarnessNote, textOf, type Body } from '../wire/parts';
-import { isPreamble, newItem, type Entry, type Item, type ItemChange, type Response } from './transcript';
+import { newItem, type Entry, type Item, type ItemChange, type Response } from './transcript';
 
 export interface Compaction {
   /** Absent if the harness only dropped messages. */
@@ -124,6 +125,12 @@ export class ThreadBuilder {
     if (this.calls.get(item.call.id) === answered) this.calls.delete(item.call.id);
     if (this.resultsSinceOutput !== null) this.resultsSinceOutput++;
     return this.append(item);
+  }
+
+  /** The user stopped the agent. It is for formats that record this with no message to the model. */
+  interrupt(): void {
+    this.entries.push({ type: 'interruption', time: this.time });
+    this.resultsSinceOutput = null;
   }
 
   /** Adds messages that no step of this thread wrote, such as a demonstration or another thread's history. */

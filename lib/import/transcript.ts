@@ -40,9 +40,7 @@ export interface RecordedEdit {
   summaryUsage?: Usage;
 }
 
-export type Entry = Item | Response | RecordedEdit;
-
-export const isPreamble = ({ kind }: Item): boolean => kind === 'system' || kind === 'tools';
+export type Entry = Item | Response | RecordedEdit | { type: 'interruption'; time: number | null };
 
 /** An item that is in no window yet, for an edit to bring in. */
 export function newItem(kind: BlockKind, body: Body, time: number | null = null): Item {

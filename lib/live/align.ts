@@ -1,8 +1,9 @@
 // An agent sends its whole history each time. Comparing it with the last one shows what was added and what changed.
 
+import { isModelOutput, isPreamble } from '../core/session/categories';
 import { isObject, parseJson } from '../core/text/json';
 import { asObject } from '../wire/fields';
-import { isOutput, isPreamble, type ItemFacts } from './seen';
+import { type ItemFacts } from './seen';
 
 export interface Comparable extends Pick<
   ItemFacts,
@@ -29,12 +30,12 @@ export function isSame(known: Comparable, item: Comparable): boolean {
   if (item.isReference && known.itemId) return known.itemId === item.itemId;
   // A log does not keep the provider's ids, so after a restart a reference goes by its place.
   if (item.isReference)
-    return isOutput(known) && (known.kind === 'reasoning') === (item.kind === 'reasoning');
+    return isModelOutput(known) && (known.kind === 'reasoning') === (item.kind === 'reasoning');
   if (known.identity !== item.identity) return false;
   if (item.kind !== 'call') {
     return (
       known.kind === 'summary' ||
-      (isOutput(known) === isOutput(item) && isPreamble(known) === isPreamble(item))
+      (isModelOutput(known) === isModelOutput(item) && isPreamble(known) === isPreamble(item))
     );
   }
   const tolerance = Math.max(RESPELLING_CHARACTERS, known.length * RESPELLING_SHARE);
@@ -65,7 +66,7 @@ export function inLogOrder<Item extends Comparable>(known: readonly Comparable[]
   const ordered: Item[] = [];
   let held: Item[] = [];
   for (const [at, item] of items.entries()) {
-    const isInResponse = places[at] > 0 && isOutput(item) && isOutput(known[places[at] - 1]);
+    const isInResponse = places[at] > 0 && isModelOutput(item) && isModelOutput(known[places[at] - 1]);
     if (item.kind === 'result') held.push(item);
     else if (isInResponse) ordered.push(item);
     else {

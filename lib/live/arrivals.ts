@@ -1,9 +1,10 @@
 // Whether a provider may have seen a result before decides whether the policy may touch it.
 
+import { isModelOutput } from '../core/session/categories';
 import type { Row } from './comparison';
 import { LOST, type Entry } from './entries';
 import { canOpenPointers } from './readers-in-requests';
-import { hasTools, historyOf, isOutput, readersOf, type SeenItem } from './seen';
+import { hasTools, historyOf, readersOf, type SeenItem } from './seen';
 
 /** No rule finds a shorter result worth replacing, so the store is not asked about one. */
 const SHORTEST_REPLACED = 100;
@@ -38,8 +39,8 @@ export function patchablesIn(
   const items = rows.map(({ item }) => item);
   const opening = historyOf(items).at(0)?.identity;
   // What follows the last input is the start of a reply that the agent has written for the model.
-  const lastInput = items.findLastIndex((item) => !isOutput(item));
-  const lastAnswer = items.findLastIndex((item, at) => at < lastInput && isOutput(item));
+  const lastInput = items.findLastIndex((item) => !isModelOutput(item));
+  const lastAnswer = items.findLastIndex((item, at) => at < lastInput && isModelOutput(item));
   const asksAboutHistory = !hasTools(items) && items.at(-1)?.kind !== 'result';
   const mayBeCarried = isSideCall || asksAboutHistory || lastInput < items.length - 1;
   const canOpen = canOpenPointers(readersOf(items));

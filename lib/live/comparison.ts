@@ -1,8 +1,9 @@
 // Compares a request with a thread's entries. Nothing here changes either.
 
+import { isPreamble } from '../core/session/categories';
 import { align, inLogOrder } from './align';
 import type { Entry } from './entries';
-import { isPreamble, type SeenItem, type SeenRequest } from './seen';
+import { type SeenItem, type SeenRequest } from './seen';
 
 /** One item of the window that a request stands for. */
 export interface Row {

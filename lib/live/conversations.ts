@@ -1,3 +1,4 @@
+import { isModelOutput } from '../core/session/categories';
 import { Contents } from '../core/payload/contents';
 import { RecentValues } from '../core/payload/recent-values';
 import { systemClock } from '../core/session/clock';
@@ -13,7 +14,7 @@ import { MemoryLiveStore } from './memory-store';
 import { OpenSessions } from './open-sessions';
 import { locate, type Placement } from './placement';
 import { seat } from './seating';
-import { historyOf, isOutput, type SeenItem, type SeenRequest } from './seen';
+import { historyOf, type SeenItem, type SeenRequest } from './seen';
 import { SentForms } from './sent-forms';
 import { hashOf, type Hash } from './store';
 import { Turn, type Replacements } from './turn';
@@ -152,7 +153,7 @@ export class Conversations {
 function responsesAwaited({ items }: SeenRequest, { matches }: Placement): Promise<void>[] {
   const history = historyOf(items);
   const holdsMore = matches.every(
-    ({ thread, shared }) => thread.busy && history.slice(shared).some(isOutput),
+    ({ thread, shared }) => thread.busy && history.slice(shared).some(isModelOutput),
   );
   return holdsMore ? matches.map(({ thread }) => thread.busy!) : [];
 }

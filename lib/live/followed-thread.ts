@@ -1,3 +1,4 @@
+import { isModelOutput } from '../core/session/categories';
 import type { Measured } from '../core/payload/content';
 import type { Block, BlockId, Handle } from '../core/session/blocks';
 import type { LogWriter } from '../core/session/log-writer';
@@ -9,7 +10,7 @@ import { compare, type Row } from './comparison';
 import type { Entry } from './entries';
 import { historyEdit } from './history-edit';
 import { blockFor, type NewItem } from './new-items';
-import { historyOf, isOutput, type SeenItem, type SeenRequest } from './seen';
+import { historyOf, type SeenItem, type SeenRequest } from './seen';
 
 /** Keeps one thread of a log equal to the history that an agent sends. */
 export class FollowedThread {
@@ -39,7 +40,7 @@ export class FollowedThread {
     const gives = (value: unknown): boolean =>
       typeof value === 'string' && value.trim().length >= 12 && prompt.trimEnd().endsWith(value.trim());
     return this.entries
-      .slice(this.entries.findLastIndex((entry) => !isOutput(entry)) + 1)
+      .slice(this.entries.findLastIndex((entry) => !isModelOutput(entry)) + 1)
       .filter(({ argumentsText = '' }) => Object.values(asObject(parseJson(argumentsText))).some(gives))
       .map(({ placed }) => placed.block.id);
   }
@@ -48,7 +49,7 @@ export class FollowedThread {
     const { entries } = this;
     if (request.continues === undefined) return compare(request, entries);
     // After a restart, the response is taken to be the last one.
-    const end = this.responseEnds.get(request.continues) ?? entries.findLast(isOutput);
+    const end = this.responseEnds.get(request.continues) ?? entries.findLast(isModelOutput);
     return compare(request, entries, entries.slice(0, end ? entries.lastIndexOf(end) + 1 : 0));
   }
 
@@ -92,7 +93,7 @@ export class FollowedThread {
 
   private blocksFor(added: ReadonlyMap<Row, NewItem>): Map<Row, Block> {
     const blocks = new Map<Row, Block>();
-    const isAtStart = !this.history.some(isOutput);
+    const isAtStart = !this.history.some(isModelOutput);
     for (const [row, { size, isSummary, retrieval, presents }] of added) {
       const block = blockFor(row.item, size, this.log.nextBlockId + blocks.size);
       blocks.set(row, block);

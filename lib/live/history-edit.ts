@@ -1,9 +1,9 @@
 // Describes, as an edit of the log, what an agent did to its own history between two requests.
 
+import { isPreamble } from '../core/session/categories';
 import type { Block } from '../core/session/blocks';
 import type { Change, Edit } from '../core/session/events';
 import { currentOf, type Entry } from './entries';
-import { isPreamble } from './seen';
 
 /**
  * `next` is the new history up to its last change. A number in it is the index of an entry that stays, and those rise.

@@ -1,9 +1,10 @@
 // Which thread a request carries on, judged by its history. Equal prompts say nothing: only what the model wrote does.
 
+import { isModelOutput } from '../core/session/categories';
 import { inLogOrder, isRandomId, isSame, sharedStart, type Comparable } from './align';
 import type { Entry } from './entries';
 import type { FollowedThread } from './followed-thread';
-import { historyOf, isOutput, type SeenItem } from './seen';
+import { historyOf, type SeenItem } from './seen';
 
 /** From the strongest evidence to the weakest. */
 const RELATIONS = ['extends', 'edits', 'rewinds', 'rewords', 'trims'] as const;
@@ -79,9 +80,9 @@ const TESTS: Record<Relation, (candidate: Candidate) => boolean> = {
   // The agent tries a step again, or the user has gone back. With no name to go by, a longer way back is a fork.
   rewinds({ thread: { history: known }, shared, isNamed, hasSame }) {
     if (isNamed) return shared > 0;
-    if (!known.slice(0, shared).some(isOutput)) return false;
+    if (!known.slice(0, shared).some(isModelOutput)) return false;
     const responses = known.filter(
-      (entry, at) => at >= shared && isOutput(entry) && !isOutput(known[at - 1] ?? entry),
+      (entry, at) => at >= shared && isModelOutput(entry) && !isModelOutput(known[at - 1] ?? entry),
     );
     return responses.length <= 1 && (hasSame('tools') || known.some(hasRandomId));
   },
@@ -90,7 +91,7 @@ const TESTS: Record<Relation, (candidate: Candidate) => boolean> = {
   rewords: ({ thread: { history: known }, history, shared, hasSame }) =>
     shared > 0 &&
     shared < history.length &&
-    [history[shared], ...known.slice(shared)].every(isOutput) &&
+    [history[shared], ...known.slice(shared)].every(isModelOutput) &&
     hasSame('tools') &&
     hasSame('system'),
 
@@ -106,11 +107,11 @@ function holdsLastOutput({
   isNamed,
   hasSame,
 }: Candidate): boolean {
-  const last = known.findLastIndex(isOutput);
+  const last = known.findLastIndex(isModelOutput);
   const at = last < 0 ? -1 : history.findLastIndex((item) => isSame(known[last], item));
   if (at < 0 || isNamed) return at >= 0;
   if (known[last].kind !== 'call') return at > 0 && last > 0 && isSame(known[last - 1], history[at - 1]);
-  const inputs = new Set(known.flatMap((entry) => (isOutput(entry) ? [] : entry.identity)));
+  const inputs = new Set(known.flatMap((entry) => (isModelOutput(entry) ? [] : entry.identity)));
   if (!history.some(({ identity }) => inputs.has(identity))) return false;
   if (hasRandomId(known[last])) return true;
   const calls = known.filter(({ kind }) => kind === 'call').map(({ identity }) => identity);

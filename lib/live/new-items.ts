@@ -1,10 +1,11 @@
+import { isModelOutput, isPreamble } from '../core/session/categories';
 import type { Measured } from '../core/payload/content';
 import type { Block, BlockId, Handle } from '../core/session/blocks';
 import type { Row } from './comparison';
 import { keepText, type LiveContext } from './context';
 import type { Entry } from './entries';
 import { handlesPresentedIn, retrievalOf } from './readers-in-requests';
-import { historyOf, isOutput, isPreamble, type SeenItem } from './seen';
+import { historyOf, type SeenItem } from './seen';
 
 /** A hook cannot replace the output of a command that failed, so Claude Code adds its pointer in a note of this kind. */
 const HOOK_NOTE = 'hook additional context';
@@ -32,7 +33,7 @@ export async function storeNewItems(
     const [text, call] = [row.item.text(), row.call?.item];
     const isMessage = kind === 'user' || kind === 'assistant';
     const retrieval = call && retrievalOf(call.call?.tool ?? '', call.text(), store);
-    const mayPresent = kind === 'result' ? !retrieval : !isOutput(row.item) && text.includes(HOOK_NOTE);
+    const mayPresent = kind === 'result' ? !retrieval : !isModelOutput(row.item) && text.includes(HOOK_NOTE);
     added.set(row, {
       size: await keepText(text, context),
       isSummary: kind === 'summary' || (mayHoldSummary && isMessage && quotesAnAnswer(text)),

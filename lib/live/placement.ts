@@ -1,22 +1,14 @@
 // Tells conversations, sub-agents and side calls apart. A wrong answer here misplaces a step in the record. The request
 // stays the same, because a result that turns up in a new thread is sent as the store says it was before.
 
+import { isModelOutput, isPreamble } from '../core/session/categories';
 import type { Comparable } from './align';
 import type { FollowedThread } from './followed-thread';
 import { isSideThread, type LiveSession } from './live-session';
 import { bestMatches, hasSameTools, type Match } from './matching';
 import type { OpenSessions } from './open-sessions';
 import { canOpenPointers } from './readers-in-requests';
-import {
-  hasTools,
-  historyOf,
-  isOutput,
-  isPreamble,
-  promptOf,
-  readersOf,
-  type SeenItem,
-  type SeenRequest,
-} from './seen';
+import { hasTools, historyOf, promptOf, readersOf, type SeenItem, type SeenRequest } from './seen';
 
 /** What is known of a request's place before anything is created for it. */
 export interface Placement {
@@ -30,7 +22,7 @@ export interface Placement {
 
 /** With no name to go by, a conversation is found after a restart by how it began and what the model last wrote. */
 export function historyKey(history: readonly Comparable[], canOpen: boolean): string {
-  return `${canOpen} ${history.at(0)?.identity} ${history.findLast(isOutput)?.identity}`;
+  return `${canOpen} ${history.at(0)?.identity} ${history.findLast(isModelOutput)?.identity}`;
 }
 
 export async function locate(request: SeenRequest, sessions: OpenSessions): Promise<Placement> {
@@ -77,8 +69,8 @@ async function locateByHistory(request: SeenRequest, sessions: OpenSessions): Pr
   const isCertain = matches.some(
     ({ thread, shared }) => shared === thread.history.length && hasSameTools(thread, items),
   );
-  if (!isCertain && history.some(isOutput)) {
-    const { isReference, itemId = '' } = history.findLast(isOutput)!;
+  if (!isCertain && history.some(isModelOutput)) {
+    const { isReference, itemId = '' } = history.findLast(isModelOutput)!;
     const key = historyKey(history, canOpenPointers(readersOf(items)));
     if (await (isReference ? sessions.find('item', itemId) : sessions.find('history', key)))
       matches = match();
@@ -88,7 +80,7 @@ async function locateByHistory(request: SeenRequest, sessions: OpenSessions): Pr
   const recent = unnamed().reverse();
   const compacted = recent.find((session) => hasCompacted(session, session.main, request));
   if (compacted) return { session: compacted, matches: [{ thread: compacted.main, shared: 0 }], isSideCall };
-  if (history.some(isOutput)) return { matches, isSideCall };
+  if (history.some(isModelOutput)) return { matches, isSideCall };
   const parent = recent.find((session) => session.callGiving(request) !== undefined);
   const subject = parent ? undefined : recent.find((session) => isAbout(session, request));
   return { session: parent ?? subject, matches, isSideCall: isSideCall || !!subject };
@@ -115,7 +107,7 @@ export const summaryMark = ({ identity, itemId }: SeenItem): string => `The summ
 function interrupts(items: readonly SeenItem[]): boolean {
   if (hasTools(items) || !items.some(({ kind }) => kind === 'result')) return false;
   const [before, last] = historyOf(items).slice(-2);
-  return last?.kind === 'user' && !isOutput(before);
+  return last?.kind === 'user' && !isModelOutput(before);
 }
 
 /** A request with no tools that quotes an agent's task, as one for a title does. */

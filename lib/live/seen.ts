@@ -1,5 +1,6 @@
 // Requests and responses as the conversation manager sees them, whichever API or library they came through.
 
+import { isPreamble } from '../core/session/categories';
 import type { ReaderName } from '../core/retrieval/reader-names';
 import type { Block } from '../core/session/blocks';
 import { callLabel } from '../core/session/labels';
@@ -101,11 +102,6 @@ function labelOf(item: WireItem, text: string): string {
 }
 
 type Kind = Pick<ItemFacts, 'kind'>;
-
-export const isOutput = ({ kind }: Kind): boolean =>
-  kind === 'assistant' || kind === 'reasoning' || kind === 'call';
-
-export const isPreamble = ({ kind }: Kind): boolean => kind === 'tools' || kind === 'system';
 
 /** What tells one conversation from another. System text may change at every request, and reasoning may be dropped. */
 export const historyOf = <Item extends Kind>(items: readonly Item[]): Item[] =>

@@ -1,3 +1,4 @@
+import { isModelOutput } from '../core/session/categories';
 import { ingest } from '../core/payload/ingest';
 import type { EventOf, RecordedRequest } from '../core/session/events';
 import { changesFrom, type RequestChanges, type Segment } from '../wire/recorded-request';
@@ -8,7 +9,7 @@ import { storeNewItems } from './new-items';
 import type { OpenSessions, Seat } from './open-sessions';
 import { historyKey, summaryMark } from './placement';
 import { canOpenPointers } from './readers-in-requests';
-import { isOutput, readersOf, seeItem, type SeenItem, type SeenRequest, type SeenResponse } from './seen';
+import { readersOf, seeItem, type SeenItem, type SeenRequest, type SeenResponse } from './seen';
 
 /** The text that is to take the place of each result that the policy has replaced, now or before. */
 export type Replacements = ReadonlyMap<SeenItem, string>;
@@ -100,7 +101,7 @@ export class Turn {
     const { session, thread } = seat;
     const { usage, otherCalls = [], isComplete } = response;
     const model = response.model || this.model;
-    const items = response.items.filter((item) => isComplete && isOutput(item));
+    const items = response.items.filter((item) => isComplete && isModelOutput(item));
     const output = await Promise.all(
       items
         .map((each) => seeItem(each, context.hash))

@@ -10,7 +10,11 @@ import type { EditRef } from '../reach';
 
 const LABEL_LENGTH = 64;
 
+/** What went wrong in the run itself, and not with its window. These have `spans`. */
+export const TROUBLE_KINDS = ['loop', 'failure-streak', 'interruption'] as const;
+
 export const FINDING_KINDS = [
+  ...TROUBLE_KINDS,
   'oversized-result',
   'oversized-retrieval',
   'repeated-fetch',
@@ -29,6 +33,8 @@ export type FindingKind = (typeof FINDING_KINDS)[number];
 
 interface Evidence {
   step: number;
+  /** For trouble, which lasts from `step` to this one. Its `block` is the call or message that began it. */
+  lastStep?: number;
   block?: BlockId;
   handle?: string;
   edit?: EditRef;
@@ -45,6 +51,8 @@ export interface Finding {
   message: string;
   /** Its costliest cases, costliest first. */
   evidence: Evidence[];
+  /** For trouble: every case, in the order of the steps. */
+  spans?: Evidence[];
   /** Its cost over all cases. docs/transcripts.md says what each kind counts. */
   tokens: number;
   /** How many cases there are. */

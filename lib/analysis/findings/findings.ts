@@ -8,6 +8,7 @@ import { cacheBreak, compoundedSummary } from './costly-edits';
 import {
   casesIn,
   tokensOfCases,
+  TROUBLE_KINDS,
   type Detector,
   type Finding,
   type FindingKind,
@@ -19,11 +20,15 @@ import { lostHandle, noReader } from './out-of-reach';
 import { oversizedResult, oversizedRetrieval } from './oversized';
 import { unopenedHandle, vaguePointer } from './pointer-use';
 import { repeatedFetch } from './repeated-fetch';
+import { failureStreak, interruption, loop } from './setbacks';
 import { lostUpdate, staleCopy } from './stale-data';
 
 const EVIDENCE_SHOWN = 5;
 
 const DETECTORS: Record<FindingKind, Detector> = {
+  loop,
+  'failure-streak': failureStreak,
+  interruption,
   'oversized-result': oversizedResult,
   'oversized-retrieval': oversizedRetrieval,
   'repeated-fetch': repeatedFetch,
@@ -39,7 +44,10 @@ const DETECTORS: Record<FindingKind, Detector> = {
   'compounded-summary': compoundedSummary,
 };
 
-/** What went wrong with a session's windows, costliest first: at most one finding of a kind for each thread. */
+/** Loops and streaks come before the findings about windows. */
+const urgencyOf = ({ kind }: Finding): number => (kind === 'loop' ? 2 : kind === 'failure-streak' ? 1 : 0);
+
+/** What went wrong in a session, costliest first: at most one finding of a kind for each thread. */
 export async function findingsOf(
   session: Session,
   contents: Contents,
@@ -54,7 +62,7 @@ export async function findingsOf(
       if (detection.cases.length > 0) findings.push(findingOf(kind, detection, subject));
     }
   }
-  return findings.sort((a, b) => b.tokens - a.tokens);
+  return findings.sort((a, b) => urgencyOf(b) - urgencyOf(a) || b.tokens - a.tokens);
 }
 
 function subjectsOf(session: Session, contents: Contents, signal?: AbortSignal): Subject[] {
@@ -88,12 +96,14 @@ function findingOf(
   // Only the agent of a live session can compact its history, which the usual remedy does.
   const remedy = session.start.origin.type === 'live' ? LIVE_POLICY : DEFAULT_POLICY;
   const hasRemedy = isAvoidable && !isPreset(session.start.policy, remedy);
+  const isTrouble = TROUBLE_KINDS.some((each) => each === kind);
   return {
     kind,
     thread: thread.id,
     step: evidence[0].step,
     message,
     evidence,
+    ...(isTrouble && { spans: cases.map(({ tokens: _, ...each }) => each) }),
     tokens: Math.round(tokensOfCases(cases)),
     count: casesIn(cases),
     ...(hasRemedy && { remedy: { policy: remedy } }),

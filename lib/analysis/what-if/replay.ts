@@ -154,6 +154,8 @@ export class Replay {
         return event.handle.inherited || this.isGiven(event.handle) ? this.session.append(event) : undefined;
       case 'expire':
         return event.by === 'user' ? this.takeExpiry(event) : undefined;
+      case 'interruption':
+        return thread.overflow ? undefined : this.session.append(event);
       case 'budget':
         return this.settings.budget === undefined ? this.session.append(event) : undefined;
       case 'stop': {

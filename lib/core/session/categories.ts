@@ -21,8 +21,8 @@ export function categoryOf(block: Block): Category {
   return block.kind === 'call' || block.kind === 'reasoning' ? 'assistant' : block.kind;
 }
 
-export const isModelOutput = ({ kind }: Block): boolean =>
+export const isModelOutput = ({ kind }: Pick<Block, 'kind'>): boolean =>
   kind === 'assistant' || kind === 'reasoning' || kind === 'call';
 
 /** What a request carries before its conversation. */
-export const isPreamble = ({ kind }: Block): boolean => kind === 'system' || kind === 'tools';
+export const isPreamble = ({ kind }: Pick<Block, 'kind'>): boolean => kind === 'system' || kind === 'tools';

@@ -195,6 +195,8 @@ export const eventSchema = z.discriminatedUnion('type', [
     usage: usageSchema,
     price: priceSchema.optional(),
   }),
+  // A transcript says that the user stopped the agent during its last step.
+  z.object({ ...stamp, type: z.literal('interruption') }),
   z.object({ ...stamp, type: z.literal('handle'), handle: handleSchema }),
   // The handle no longer opens. Its payload stays, for the user to inspect.
   z.object({

@@ -102,6 +102,9 @@ export class Session {
       case 'discarded':
         thread.discarded.push({ ...event, step: thread.nextStep });
         break;
+      case 'interruption':
+        thread.interruptions.push(thread.steps.length);
+        break;
       case 'handle': {
         const { handle } = event;
         this.handles.set(handle.name, { handle, thread: thread.id, step: thread.nextStep, retrievals: [] });

@@ -95,6 +95,8 @@ export class Thread {
   readonly edits: PlacedEdit[] = [];
   /** Calls whose responses were not used, each with the step that it came before. */
   readonly discarded: (EventOf<'discarded'> & { step: number })[] = [];
+  /** The steps during which the log says that the user stopped the agent. */
+  readonly interruptions: number[] = [];
   /** Actions and edits, in the log's order. */
   readonly history: (PlacedBlock | PlacedEdit)[] = [];
   /** The window as it stands, which is the next step's. */

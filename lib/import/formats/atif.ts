@@ -1,3 +1,4 @@
+import { isPreamble } from '../../core/session/categories';
 import type { Usage } from '../../core/session/events';
 import { Tally } from '../file-counts';
 import type { NoteUnknown } from '../../wire/api';
@@ -6,7 +7,7 @@ import { asCount, asId, asObject, asObjects, asString, type JsonObject } from '.
 import { readParts, readTools, textOf, type Parts } from '../../wire/parts';
 import { itemsOf } from '../snapshots';
 import { ThreadBuilder } from '../thread-builder';
-import { isPreamble, newItem } from '../transcript';
+import { newItem } from '../transcript';
 import { usageOf } from '../../wire/usage';
 
 const TERMINUS_HANDOFF = /^Performed context summari[sz]ation/;

@@ -124,9 +124,9 @@ class SessionReader {
       else if (part.type === 'tool') this.useTool(part);
       else if (!UNSENT_PARTS.has(part.type)) this.unknown(part.type);
     }
-    const wasCutShort =
-      asObject(info.error).name === 'MessageAbortedError' &&
-      parts.some(({ type }) => type === 'text' || type === 'tool');
+    const wasStopped = asObject(info.error).name === 'MessageAbortedError';
+    if (wasStopped) thread.interrupt();
+    const wasCutShort = wasStopped && parts.some(({ type }) => type === 'text' || type === 'tool');
     if (!info.error || wasCutShort) return;
     const failed = this.writtenSince(info.id);
     const rest = thread.window.filter((item) => !failed.has(item.call ?? item));

@@ -64,6 +64,7 @@ function addResponse(thread: ThreadBuilder, message: JsonObject, unknown: NoteUn
       thread.reasoning(reasoningParts(text, text ? undefined : part.thinkingSignature));
     } else unknown(part.type);
   }
+  if (message.stopReason === 'aborted') thread.interrupt();
 }
 
 function addMessage(thread: ThreadBuilder, message: JsonObject, unknown: NoteUnknown): void {

@@ -25,7 +25,13 @@ export const windowOf = (thread: ThreadBuilder) => thread.window.map(describeIte
 /** Everything that happened, with "step" for a model call and the move for an edit. */
 export const outlineOf = (thread: ThreadBuilder) =>
   thread.entries.map((entry) =>
-    entry.type === 'item' ? describeItem(entry) : entry.type === 'edit' ? entry.move : 'step',
+    entry.type === 'item'
+      ? describeItem(entry)
+      : entry.type === 'edit'
+        ? entry.move
+        : entry.type === 'response'
+          ? 'step'
+          : entry.type,
   );
 
 export const usagesOf = (thread: ThreadBuilder) =>

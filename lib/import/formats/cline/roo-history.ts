@@ -1,9 +1,10 @@
 // Roo Code keeps in its file the messages that it no longer sends, and marks the summary or notice that hides them.
 
+import { isPreamble } from '../../../core/session/categories';
 import { asString, type JsonObject } from '../../../wire/fields';
 import { readParts } from '../../../wire/parts';
 import type { ThreadBuilder } from '../../thread-builder';
-import { isPreamble, newItem, type Item } from '../../transcript';
+import { newItem, type Item } from '../../transcript';
 
 /** Older versions wrote the summary as the assistant, and kept the task and this many of the newest messages. */
 const KEPT_BY_OLDER_VERSIONS = 3;

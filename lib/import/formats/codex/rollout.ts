@@ -112,6 +112,7 @@ export class Rollout {
     const [event, usage] = [asObject(line.payload), this.calls.usages.get(line)];
     const size = asCount(event.model_context_window ?? asObject(event.info).model_context_window);
     thread.contextWindow = Math.max(thread.contextWindow, size);
+    if (event.type === 'turn_aborted' && event.reason === 'interrupted') thread.interrupt();
     if (!usage) return;
     const isSummary = this.calls.summaries.has(line);
     if (this.open && !this.open.usage && !isSummary) this.open.usage = usage;

@@ -1,0 +1,144 @@
+// The findings about the agent's conduct: `loop`, `failure-streak` and `interruption`.
+import { readSlice } from '../../core/payload/ranges';
+import type { Block } from '../../core/session/blocks';
+import { originalOf, type PlacedBlock } from '../../core/session/thread';
+import { formatList, plural } from '../../core/text/format';
+import { fromUtf8, oneLine } from '../../core/text/strings';
+import { yieldPeriodically } from '../holders';
+import { groupBy, sumOf } from '../lists';
+import { textAction, type Attempt } from './attempts';
+import { nameOf, type Case, type Detection, type Subject } from './finding';
+import { troubleIn, type Move, type Trouble } from './trouble';
+
+/** Of a longer text, only the start and the end are read. */
+const WHOLE_BYTES = 64 * 1024;
+const QUOTE_LENGTH = 100;
+
+/** `shown` is the block to lead the user to. */
+type Placed = Move & { shown?: PlacedBlock };
+type Call = Placed & Attempt;
+
+async function textOf({ content, bytes }: Block, { contents }: Subject): Promise<string> {
+  if (content.type === 'missing') return '';
+  if (bytes <= WHOLE_BYTES) return contents.text(content);
+  const payload = await contents.open(content);
+  const start = await readSlice(payload, 0, WHOLE_BYTES / 2);
+  const end = await readSlice(payload, bytes - WHOLE_BYTES / 2, bytes);
+  return `${fromUtf8(start.bytes)}\n${bytes}\n${fromUtf8(end.bytes)}`;
+}
+
+async function movesOf(subject: Subject): Promise<Placed[]> {
+  const { thread, blocks, signal } = subject;
+  const moves: Placed[] = [];
+  const actsInText = !blocks.some(({ block }) => block.kind === 'call');
+  for (const [index, placed] of blocks.entries()) {
+    await yieldPeriodically(index, signal);
+    const { block, from, addedBy } = placed;
+    if (addedBy) continue;
+    if (block.kind === 'user' && !block.reminder && !block.memory) {
+      const [step, message, shown] = [from - 1, await textOf(block, subject), blocks[index - 1]];
+      const action =
+        actsInText && shown?.block.kind === 'assistant' && textAction(await textOf(shown.block, subject));
+      moves.push(action ? { step, ...action, output: message, shown } : { step, message, shown: placed });
+    } else if (block.kind === 'result' && block.call) {
+      const { call } = thread.pair(block.call.pair);
+      if (!call) continue;
+      const shown = originalOf(call);
+      const [input, output] = [await textOf(shown.block, subject), await textOf(block, subject)];
+      moves.push({ step: shown.from - 1, tool: block.call.tool, input, output, failed: block.failed, shown });
+    }
+  }
+  // Step 0 holds what a fork copied from its parent. The sort is stable, so a recorded stop comes last in its step.
+  const stops = thread.interruptions.map((step): Placed => ({ step, interrupted: true }));
+  return [...moves, ...stops].filter(({ step }) => step > 0).sort((a, b) => a.step - b.step);
+}
+
+const found = new WeakMap<Subject, Trouble<Placed>>();
+
+async function troubleOf(subject: Subject): Promise<Trouble<Placed>> {
+  if (!found.has(subject)) found.set(subject, troubleIn(await movesOf(subject)));
+  return found.get(subject)!;
+}
+
+/** The input of some steps, which is what it cost to take them. */
+function inputOf(steps: readonly number[], { thread }: Subject): number {
+  return sumOf([...new Set(steps)], (number) => {
+    const { usage, tokens } = thread.steps[number - 1];
+    return usage?.input ?? tokens;
+  });
+}
+
+function caseOf(calls: readonly Call[], text: string, subject: Subject): Case {
+  const [{ step, shown }, lastStep] = [calls[0], calls[calls.length - 1].step];
+  const steps = calls.map((call) => call.step).filter((each) => each > step);
+  return {
+    step,
+    lastStep,
+    block: shown?.block.id,
+    text: `Steps ${step} to ${lastStep}: ${text}`,
+    tokens: inputOf(steps, subject),
+  };
+}
+
+const labelOf = ({ shown, input }: Call): string => nameOf(shown?.block.call ? shown.block.label : input);
+
+const quote = ({ output }: Call): string =>
+  output.trim() ? `“${oneLine(output.replace(/<\/?tool_use_error>/g, ''), QUOTE_LENGTH)}”` : 'empty';
+
+function whatRepeated(calls: readonly Call[]): string {
+  const labels = [...groupBy(calls, labelOf).keys()];
+  if (labels.length === 1) return `${labels[0]} was called ${calls.length} times, with the same result`;
+  const named = formatList(labels.length > 3 ? [...labels.slice(0, 2), 'others'] : labels);
+  return `${named} took turns for ${calls.length} calls, with the same results`;
+}
+
+/** The message tells of the costliest case, which is the one that the finding leads to. */
+function detection(cases: Case[], noun: string, describe: (index: number) => string): Detection {
+  const worst = cases.reduce((most, { tokens }, index) => (tokens > cases[most].tokens ? index : most), 0);
+  const others = cases.length > 1 ? ` It is the costliest of ${plural(cases.length, noun)}.` : '';
+  return { cases, message: cases.length > 0 ? describe(worst) + others : '', isAvoidable: false };
+}
+
+export async function loop(subject: Subject): Promise<Detection> {
+  const { loops } = await troubleOf(subject);
+  const cases = loops.map((calls) =>
+    caseOf(calls, `${whatRepeated(calls)}. The first result was ${quote(calls[0])}.`, subject),
+  );
+  return detection(
+    cases,
+    'loop',
+    (at) => `The agent went in circles from step ${cases[at].step}: ${whatRepeated(loops[at])}.`,
+  );
+}
+
+export async function failureStreak(subject: Subject): Promise<Detection> {
+  const { streaks } = await troubleOf(subject);
+  const cases = streaks.map((calls) => {
+    const first = `The first was ${labelOf(calls[0])}, and its result was ${quote(calls[0])}.`;
+    return caseOf(calls, `${calls.length} calls failed. ${first}`, subject);
+  });
+  return detection(
+    cases,
+    'streak',
+    (at) => `${streaks[at].length} calls failed in a row, from step ${cases[at].step}.`,
+  );
+}
+
+export async function interruption(subject: Subject): Promise<Detection> {
+  const { interruptions } = await troubleOf(subject);
+  const cases = interruptions.map((move): Case => {
+    const { step, shown } = move;
+    const what = 'tool' in move ? `stopped or refused ${labelOf(move)}` : 'stopped the agent';
+    // How much of the work before it was wasted cannot be told.
+    return {
+      step,
+      lastStep: step,
+      block: shown?.block.id,
+      text: `Step ${step}: the user ${what}.`,
+      tokens: 0,
+    };
+  });
+  const when = cases.length === 1 ? 'at' : `${cases.length} times, first at`;
+  const message = `The user interrupted the agent ${when} step ${cases[0]?.step}.`;
+  return { cases, message, isAvoidable: false };
+}

@@ -69,7 +69,14 @@ test('an aborted response is a step, but is not sent back', () => {
     reply({ type: 'text', text: 'Hal' }, { stopReason: 'aborted' }),
     user('Two'),
   );
-  expect(outlineOf(thread)).toEqual(['user: One', 'step', 'assistant: Hal', 'rewrite', 'user: Two']);
+  expect(outlineOf(thread)).toEqual([
+    'user: One',
+    'step',
+    'assistant: Hal',
+    'interruption',
+    'rewrite',
+    'user: Two',
+  ]);
   expect(windowOf(thread)).toEqual(['user: One', 'user: Two']);
 });
 

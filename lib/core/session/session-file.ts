@@ -10,6 +10,7 @@ import { describeIssues, InputError, messageOf } from '../text/errors';
 import { checkJsonExtent } from '../text/json-extent';
 import { checkLimit } from '../text/limits';
 import { toUtf8 } from '../text/strings';
+import { annotationSchema, type Annotation } from './annotation-schema';
 import { eventSchema, FORMAT_VERSION, type SessionEvent } from './events';
 import { Session } from './session';
 import { compress, damaged, decompress } from './session-file-gzip';
@@ -30,32 +31,42 @@ const manifestSchema = z.object({
   version: z.int().positive(),
   /** The payloads to decode as release 0.1.0 did. That release wrote no list, so no list means all of them. */
   firstFormat: z.array(z.string()).optional(),
+  notes: z.array(annotationSchema).optional(),
 });
 
 export interface ReadSessionOptions {
   signal?: AbortSignal;
   /** Bytes of the file read so far. */
   onProgress?(bytes: number): void;
+  /** Given the file's annotations, once all of it has been verified. */
+  onAnnotations?(annotations: Annotation[]): void;
 }
 
 /** The same log and payloads always give the same bytes. */
 export function writeSessionFile(
   events: readonly SessionEvent[],
   store: PayloadStore,
+  annotations: Annotation[] = [],
 ): AsyncIterable<Uint8Array> {
-  return compress(writeTar(entriesOf(events.slice(), store)));
+  return compress(writeTar(entriesOf(events.slice(), store, annotations)));
 }
 
-async function* entriesOf(events: readonly SessionEvent[], store: PayloadStore): AsyncGenerator<TarEntry> {
+async function* entriesOf(
+  events: readonly SessionEvent[],
+  store: PayloadStore,
+  notes: Annotation[],
+): AsyncGenerator<TarEntry> {
   // A missing payload, or a file too large to open again, is reported before the first byte is written.
   const records = await Promise.all(payloadsOf(events).map((id) => payloadRecord(store, id)));
   const manifest: z.infer<typeof manifestSchema> = {
     format: SESSION_FORMAT,
     version: FORMAT_VERSION,
     firstFormat: records.filter(isFirstFormat).map(({ id }) => id),
+    ...(notes.length > 0 && { notes }),
   };
   const head = [jsonLinesEntry(MANIFEST, [manifest]), jsonLinesEntry(LOG, events)];
   const sizes = [...head.map(({ size }) => size), ...records.map(({ bytes }) => bytes)];
+  checkLimit('eventBytes', head[0].size, SUBJECT);
   checkLimit('logBytes', head[1].size, SUBJECT);
   checkLimit(
     'sessionFileBytes',
@@ -117,6 +128,7 @@ export async function readSessionFile(
       }
     });
     await archive.finish();
+    options.onAnnotations?.(manifest.notes ?? []);
     return events;
   } finally {
     await archive.close();

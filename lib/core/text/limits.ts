@@ -61,6 +61,12 @@ export const LIMITS = {
     scope: 'output that exec offloads',
     advice: 'It is printed whole.',
   },
+  annotationCharacters: {
+    most: 20_000,
+    unit: 'characters',
+    scope: 'a note on a step or block',
+    advice: 'Split it into several notes.',
+  },
   noteBytes: { most: 5e6, scope: 'a file in memory', advice: 'Attach it to a task instead.' },
 } satisfies Record<string, Limit>;
 

@@ -2,6 +2,7 @@ import '../../core/text/no-eval';
 import './inherit-policy';
 import { expose } from 'comlink';
 import * as analyses from './engine/analyses';
+import { annotationsOf, changeAnnotations } from './engine/annotations';
 import { comparedRun } from './engine/compared-runs';
 import * as connections from './engine/connections';
 import { cancel } from './engine/host';
@@ -36,6 +37,8 @@ const engine = {
   ...opening,
   ...reading,
   ...windowEditing,
+  annotationsOf,
+  changeAnnotations,
   comparedRun,
   lessonRun,
   openServed,

@@ -1,3 +1,4 @@
+import type { Annotation } from '../../../core/session/annotations';
 import type { SessionEvent } from '../../../core/session/events';
 import { isSessionBlob, readSessionFile } from '../../../core/session/session-file';
 import { InputError } from '../../../core/text/errors';
@@ -16,6 +17,9 @@ export async function isSaved(files: DroppedFile[]): Promise<boolean> {
 
 /** Reads a log, storing its text and reporting progress. */
 export class LogReader {
+  /** Those of the session file that was read last. */
+  annotations: Annotation[] = [];
+
   constructor(
     private readonly id: string,
     private readonly onUpdate: UpdateListener,
@@ -38,6 +42,7 @@ export class LogReader {
     return readSessionFile(fileBytes({ name, blob }), (await contentsOf(this.id)).store, {
       signal: this.signal,
       onProgress,
+      onAnnotations: (annotations) => (this.annotations = annotations),
     }).then(priced, (error: unknown) => {
       throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
     });

@@ -4,6 +4,7 @@ import { exampleTranscript } from '../../../demo/example/transcript';
 import { readTranscripts, type TranscriptRun } from '../../../import/read-transcripts';
 import { UnknownFormatError } from '../../../import/registry';
 import type { DroppedFile, Recognition, RunChoice, UpdateListener } from '../protocol';
+import { adoptAnnotations } from './annotations';
 import { job } from './host';
 import { isSaved, LogReader } from './log-reader';
 import { openLog } from './saved-sessions';
@@ -45,7 +46,11 @@ export function openRun(id: string, index: number, onUpdate: UpdateListener): Pr
 }
 
 export const openSessionFile = (id: string, file: DroppedFile, onUpdate: UpdateListener): Promise<void> =>
-  open(id, onUpdate, (reader) => reader.fromSessionFile(file));
+  open(id, onUpdate, async (reader) => {
+    const events = await reader.fromSessionFile(file);
+    await adoptAnnotations(id, reader.annotations);
+    return events;
+  });
 
 export const openExample = (id: string, onUpdate: UpdateListener): Promise<void> =>
   open(id, onUpdate, async (reader) => reader.fromRun((await readTranscripts(exampleTranscript()))[0]));

@@ -7,6 +7,7 @@ import { writeSessionFile } from '../../../core/session/session-file';
 import type { SavedSession, SessionSummary } from '../../../core/session/session-store';
 import { formatName } from '../../../core/session/transcript-formats';
 import type { UpdateListener } from '../protocol';
+import { annotationsOf, removeAnnotations } from './annotations';
 import { blobOf } from './blobs';
 import {
   cancel,
@@ -75,6 +76,7 @@ export async function listSessions(): Promise<SavedSession[]> {
 export async function removeSession(id: string): Promise<void> {
   cancel(id);
   await (await storage()).remove(id);
+  await removeAnnotations(id);
 }
 
 export async function sweep(): Promise<void> {
@@ -96,7 +98,8 @@ export async function setBudget(id: string, tokens: number): Promise<SessionEven
 
 export async function exportSession(id: string): Promise<Blob> {
   const { events } = await sessionById(id);
-  return blobOf(writeSessionFile([...events], (await readOnlyContents()).store));
+  const { annotations } = await annotationsOf(id);
+  return blobOf(writeSessionFile([...events], (await readOnlyContents()).store, annotations));
 }
 
 export async function expireHandle(id: string, name: string): Promise<SessionEvent> {

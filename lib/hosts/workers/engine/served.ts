@@ -4,6 +4,7 @@ import { InputError, messageOf } from '../../../core/text/errors';
 import { servedFilesPath, type InputFile, type ServedFiles } from '../../../import/input-file';
 import { likelyRuns, readTranscripts, type TranscriptRun } from '../../../import/read-transcripts';
 import { SERVED_JOB, type ServedChoice, type UpdateListener } from '../protocol';
+import { adoptAnnotations } from './annotations';
 import { job, storage } from './host';
 import { isSaved, LogReader } from './log-reader';
 import { choiceOf } from './opening';
@@ -94,6 +95,7 @@ class ServedSession {
     await stores.hold(this.owner, async () => {
       const events = await read();
       const id = this.shown?.id ?? (await sessionIdFor(events));
+      await adoptAnnotations(id, this.reader.annotations);
       await stores.hold(id, () => this.show({ id, events, files }, served));
     });
   }

@@ -6,6 +6,7 @@ import { payloadsOf } from '../../../core/session/session-store';
 import { InputError } from '../../../core/text/errors';
 import { availableLocks } from '../../../storage/browser/locks';
 import { logFingerprint, type StorageStatus } from '../protocol';
+import { annotationsOf } from './annotations';
 import { blobOf } from './blobs';
 import { rememberSession, savedSession, storage, whileStopped } from './host';
 import { summaryOf } from './saved-sessions';
@@ -57,7 +58,10 @@ async function withLostTextsMarked(id: string, events: SessionEvent[]): Promise<
 
 /** Exports what is left of a session. The page passes the log in, as its copy may be the only one. */
 export async function exportRemains(id: string, events: SessionEvent[]): Promise<Blob> {
-  return blobOf(writeSessionFile(await withLostTextsMarked(id, events), (await storage()).payloads(id)));
+  const { annotations } = await annotationsOf(id);
+  return blobOf(
+    writeSessionFile(await withLostTextsMarked(id, events), (await storage()).payloads(id), annotations),
+  );
 }
 
 export async function saveAgain(id: string): Promise<void> {

@@ -6,6 +6,7 @@ import { callLabel } from '../core/session/labels';
 import { plural } from '../core/text/format';
 import { parseJson } from '../core/text/json';
 import type { HarnessHandles } from './harness-handles';
+import { storeImages } from './images';
 import type { ThreadTree } from './join-threads';
 import { asList } from '../wire/fields';
 import { savedOutputPath } from './saved-output';
@@ -107,7 +108,7 @@ export class EventWriter {
     const block: Block = { id, kind, label: first?.label ?? labelOf(item), ...(await this.packer.put(text)) };
     this.blocks.set(item, block);
     if (isPreamble(item)) block.pinned = true;
-    if (opaque.length > 0) block.opaque = opaque;
+    if (opaque.length > 0) block.opaque = await storeImages(opaque, this.packer);
     if (failed) block.failed = true;
     if (form) block.form = form;
     if (call) block.call = first?.call ?? { pair: id, id: call.id, tool: call.tool };

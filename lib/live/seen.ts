@@ -76,6 +76,7 @@ export function factsOf(item: WireItem, hash: Hash): ItemFacts {
     identity: identityOf(item, hash(toUtf8(text))),
     label: copyString(labelOf(item, text)),
     length: text.length,
+    opaque: item.opaque.map(({ type, bytes }) => ({ type, bytes })),
     readers: readersNamedBy(item, text),
   });
 }

@@ -8,10 +8,21 @@ import { asObject, asObjects, asString, asText, type JsonObject } from './fields
 const IMAGE_TYPES = /^(image|image_url|input_image|output_image|image-data|image-url|computer_screenshot)$/;
 const FILE_TYPES = /^(file|input_file|document|media|file-data|file-url|audio|input_audio|video|blob)$/;
 
+/** PNG, JPEG, GIF and WebP in base64, by their first bytes. */
+const IMAGE_DATA = /^(data:[\w./+-]*;base64,)?(?=iVBORw0KGgo|\/9j\/|R0lGOD|UklGR)/;
+
+/** An image carries its base64 text, which is stored apart and must never enter a log. */
+export type MediaPart = Opaque & { base64?: string };
+
+export function mediaPart(type: Opaque['type'], data: unknown): MediaPart {
+  const prefix = type === 'image' ? IMAGE_DATA.exec(asString(data)) : null;
+  return { ...opaquePart(type, data), ...(prefix && { base64: prefix.input.slice(prefix[0].length) }) };
+}
+
 /** A message's content: its texts, and what the model got that is not text. */
 export interface Parts {
   texts: string[];
-  opaque: Opaque[];
+  opaque: MediaPart[];
 }
 
 export type Body = string | Parts;
@@ -72,7 +83,7 @@ export function readParts(content: unknown): Parts {
     const written =
       fields.text ?? fields.refusal ?? fields.thinking ?? (source.type === 'text' ? source.data : undefined);
     const media = typeof written === 'string' ? undefined : mediaType(fields);
-    if (media) parts.opaque.push(opaquePart(media, longestString(fields)));
+    if (media) parts.opaque.push(mediaPart(media, longestString(fields)));
     else {
       const { texts, opaque } = readValue(typeof written === 'string' ? written : part);
       parts.texts.push(...texts);
@@ -85,11 +96,11 @@ export function readParts(content: unknown): Parts {
 /** A string as it is, or any other value as JSON, less the media and encrypted fields nested in it. */
 export function readValue(value: unknown): Parts {
   if (typeof value !== 'object' || value === null) return partsOf(asText(value));
-  const opaque: Opaque[] = [];
+  const opaque: MediaPart[] = [];
   const text = stringifyExact(value, (key, field) => {
     const type = typeof field === 'string' ? blobType(key, field) : undefined;
     if (!type) return field;
-    opaque.push(opaquePart(type, field));
+    opaque.push(mediaPart(type, field));
     return undefined;
   });
   return { texts: [text], opaque };

@@ -3,7 +3,7 @@
 import { opaquePart } from '../core/session/opaque';
 import { ignoreUnknown, type Api, type MessageSink, type NoteUnknown } from './api';
 import { asId, asObject, asObjects, asString, asText, type JsonObject } from './fields';
-import { readParts, reasoningParts, textOf, type Parts } from './parts';
+import { mediaPart, readParts, reasoningParts, textOf, type Parts } from './parts';
 import { openAiUsage } from './usage';
 
 /** Tools that the harness runs. Any other `…_call` was run by the provider, within the response. */
@@ -36,7 +36,7 @@ function providerCall({ type, id: _id, status: _status, result, ...fields }: Jso
   const isImage = type === 'image_generation_call';
   return {
     texts: [`${asString(type)} ${asText(isImage ? fields : { ...fields, result })}`],
-    opaque: isImage ? [opaquePart('image', result)] : [],
+    opaque: isImage ? [mediaPart('image', result)] : [],
   };
 }
 

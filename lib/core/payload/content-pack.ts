@@ -3,6 +3,7 @@ import { toUtf8 } from '../text/strings';
 import { CHUNK_BYTES } from './chunks';
 import { INLINE_BYTES, type Content, type Measured } from './content';
 import type { Contents } from './contents';
+import { ingest } from './ingest';
 import { writePayload } from './store';
 
 /** In UTF-16 units, each of which takes at most three bytes, so a packed text always fits an empty pack. */
@@ -53,6 +54,12 @@ export class ContentPacker {
     this.filled += written;
     this.newlines += size.lines - (text.endsWith('\n') ? 0 : 1);
     return { content, ...size };
+  }
+
+  /** Bytes that are not text get a payload of their own, and are not counted. */
+  async putFile(bytes: Uint8Array): Promise<Content> {
+    const { record } = await ingest(this.contents.store, [bytes], { signal: this.signal });
+    return { type: 'stored', payload: record.id };
   }
 
   async finish(): Promise<void> {

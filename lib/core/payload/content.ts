@@ -4,7 +4,7 @@ import { payloadIdSchema } from './store';
 const count = z.int().nonnegative();
 
 /** Where a text is. Only short texts are in the log itself. */
-const contentSchema = z.discriminatedUnion('type', [
+export const contentSchema = z.discriminatedUnion('type', [
   z.object({ type: z.literal('inline'), text: z.string() }),
   z.object({
     type: z.literal('stored'),

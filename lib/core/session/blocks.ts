@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { measuredSchema } from '../payload/content';
+import { contentSchema, measuredSchema } from '../payload/content';
 import { priceSchema } from './price-schema';
 
 /** Unique within a session, across its threads. */
@@ -17,6 +17,13 @@ const sealSchema = z.object({
   data: z.string(),
 });
 export type Seal = z.infer<typeof sealSchema>;
+
+const opaqueSchema = z.object({
+  type: z.enum(['image', 'file', 'encrypted']),
+  bytes: z.number(),
+  /** On an image whose bytes a transcript held: where they are. */
+  content: contentSchema.optional(),
+});
 
 const MEMORY_TIERS = ['scratchpad', 'file', 'knowledge', 'shared'] as const;
 
@@ -59,7 +66,7 @@ export const blockSchema = measuredSchema.extend({
   /** In a what-if: the call or reply of a retrieval that the agent would have needed. Its size is assumed. */
   estimated: z.literal(true).optional(),
   /** Parts that the model got but that are not text, and are never counted as text. */
-  opaque: z.array(z.object({ type: z.enum(['image', 'file', 'encrypted']), bytes: z.number() })).optional(),
+  opaque: z.array(opaqueSchema).optional(),
 });
 export type Block = z.infer<typeof blockSchema>;
 export type BlockKind = Block['kind'];

@@ -1,4 +1,4 @@
-import type { Measured } from '../payload/content';
+import type { Content } from '../payload/content';
 import type { SessionEvent, StopReason } from './events';
 import { blocksOf } from './session';
 
@@ -38,14 +38,14 @@ export interface SessionStore {
 export function payloadsOf(events: readonly SessionEvent[]): string[] {
   const ids = new Set<string>();
   for (const event of events) {
-    for (const { content } of textsOf(event)) if (content.type === 'stored') ids.add(content.payload);
+    for (const { content } of holdersIn(event)) if (content?.type === 'stored') ids.add(content.payload);
     if (event.type === 'step' && event.request) ids.add(event.request.added);
   }
   return [...ids];
 }
 
-function textsOf(event: SessionEvent): Measured[] {
+function holdersIn(event: SessionEvent): { content?: Content }[] {
   if (event.type === 'start') return event.origin.type === 'task' ? event.origin.attachments : [];
   if (event.type === 'handle') return [event.handle];
-  return blocksOf(event).flatMap((block) => [block, ...(block.attachments ?? [])]);
+  return blocksOf(event).flatMap((block) => [block, ...(block.attachments ?? []), ...(block.opaque ?? [])]);
 }

@@ -62,7 +62,7 @@ test('blobs nested in a JSON result are not text', () => {
     texts: ['{"title":"Map","shots":[{}]}'],
     opaque: [
       { type: 'encrypted', bytes: 3 },
-      { type: 'image', bytes: 9 },
+      { type: 'image', bytes: 9, base64: 'iVBORw0KGgoA' },
       { type: 'file', bytes: 3 },
     ],
   });

@@ -57,6 +57,12 @@ export class ThreadBuilder {
     return this.items;
   }
 
+  /** The system text and tool definitions at the top of the window. */
+  get preamble(): readonly Item[] {
+    const end = this.items.findIndex((item) => !isPreamble(item));
+    return this.items.slice(0, end < 0 ? undefined : end);
+  }
+
   /** Sets the time of what follows. See `asTime`. */
   at(timestamp: unknown): this {
     this.time = asTime(timestamp) ?? this.time;
@@ -209,8 +215,16 @@ export class ThreadBuilder {
 
   private setPreamble(kind: BlockKind, text: string, why: string): void {
     const old = this.items.find((item) => item.kind === kind);
-    if (!old) this.input(kind, text);
-    else if (textOf(old) !== text) this.replace('rewrite', why, [old], () => text);
+    if (old) return textOf(old) === text ? undefined : this.replace('rewrite', why, [old], () => text);
+    // It goes on top, though a file may give it after the first messages.
+    const place = this.preamble.length;
+    const item = newItem(kind, text, this.items.at(place)?.time ?? this.time);
+    if (this.entries.some(({ type }) => type !== 'item')) {
+      return this.rewrite('rewrite', why, this.items.toSpliced(place, 0, item));
+    }
+    this.entries.splice(place, 0, item);
+    this.items.splice(place, 0, item);
+    if (place < this.copied) this.copied++;
   }
 
   private edit(move: Edit['move'], why: string, changes: ItemChange[], summaryUsage?: Usage): void {

@@ -7,6 +7,7 @@ import { readParts, textOf } from '../../wire/parts';
 import type { ThreadBuilder } from '../thread-builder';
 import { Conversation } from './claude-code/conversation';
 import { directiveOf, markCopies } from './claude-code/forks';
+import { RequestRecords } from './claude-code/requests';
 import { reportedIn, responsesIn, withDistinctIds } from './claude-code/responses';
 import { contentOf, looksLikeIFlow, isMessageLine, threadsOf } from './claude-code/tree';
 
@@ -32,6 +33,13 @@ const BOOKKEEPING = new Set<unknown>([
   'result',
   'stream_event',
   'rate_limit_event',
+  'api-request-route',
+  'atis-latch',
+  'isolation-latch',
+  'tools-used',
+  'cost-state',
+  'file-history-delta',
+  'bridge-session',
 ]);
 
 /** A sub-agent is known by its id, or else by the call that started it or that call's prompt. */
@@ -89,7 +97,8 @@ export const claudeCode: Importer = {
   read(given, unknown) {
     const records = withDistinctIds(given);
     const others = records.filter(({ type }) => !TREE_TYPES.has(type));
-    for (const { type } of others) if (!BOOKKEEPING.has(type)) unknown(type);
+    const requests = new RequestRecords();
+    for (const line of others) if (!requests.add(line) && !BOOKKEEPING.has(line.type)) unknown(line.type);
     const lastOf = (field: string): string => asString(others.findLast((line) => line[field])?.[field]);
     const title = lastOf('customTitle') || lastOf('aiTitle');
     const previews = new Map(
@@ -100,7 +109,7 @@ export const claudeCode: Importer = {
     // A line of any type may be another line's parent.
     const threads = threadsOf(records.filter((line) => TREE_TYPES.has(line.type) || line.uuid)).map(
       (lines) => {
-        const { thread } = new Conversation(lines, previews, unknown);
+        const { thread } = new Conversation(lines, previews, requests, unknown);
         nameThread(thread, lines, title);
         return thread;
       },

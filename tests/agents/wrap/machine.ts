@@ -59,6 +59,10 @@ const filesIn = (folder: string) =>
 const isSubAgent = ({ headers }: ProviderRequest) =>
   ['x-claude-code-agent-id', 'x-openai-subagent', 'x-parent-session-id'].some((name) => name in headers);
 
+const isCompaction = ({ headers }: ProviderRequest) =>
+  'x-claude-code-compaction' in headers ||
+  /"request_kind":"compaction"/.test(`${headers['x-codex-turn-metadata']}`);
+
 export async function newMachine() {
   const root = realpathSync(mkdtempSync(join(tmpdir(), 'agent-')));
   const path = (name: string) => join(root, name);
@@ -67,7 +71,7 @@ export async function newMachine() {
   const [main, sub] = [0, 1].map(() => ({ steps: [] as Step[], requests: [] as ProviderRequest[] }));
 
   const provider = await startStrictProvider((request): Reply => {
-    if (request.headers['x-claude-code-compaction'])
+    if (isCompaction(request))
       return { text: `<summary>We have read the log at ${firstHandle(request)}.</summary>` };
     if (request.tools.length === 0) return { text: 'A title' };
     const { steps, requests } = isSubAgent(request) ? sub : main;
@@ -92,8 +96,8 @@ export async function newMachine() {
   write('project/limits.ts', SOURCE);
   for (const name of ['home', 'tmp']) mkdirSync(path(name));
 
-  async function spillway(args: string[], env = {}) {
-    const child = spawn(process.execPath, [CLI, ...args], {
+  async function run(program: string, args: string[], env = {}) {
+    const child = spawn(program, args, {
       cwd: path('project'),
       stdio: ['ignore', 'pipe', 'pipe'],
       timeout: 120_000,
@@ -114,6 +118,7 @@ export async function newMachine() {
     expect(status, `${stdout}\n${stderr}\n${provider.faults}`).toBe(0);
     return { stdout, stderr };
   }
+  const spillway = (args: string[], env = {}) => run(process.execPath, [CLI, ...args], env);
 
   return {
     provider,
@@ -121,7 +126,9 @@ export async function newMachine() {
     sub,
     path,
     write,
+    run,
     spillway,
+    filesIn: (name: string) => filesIn(path(name)),
     read: (name: string) => readFileSync(path(name), 'utf8'),
 
     writeLongLog() {
@@ -135,7 +142,7 @@ export async function newMachine() {
         env,
       );
       // A compaction is the agent's own change to the prefix.
-      const hasCompacted = provider.requests.some(({ headers }) => headers['x-claude-code-compaction']);
+      const hasCompacted = provider.requests.some(isCompaction);
       expect(hasCompacted ? provider.rejections : provider.faults).toEqual([]);
       expect([...main.steps, ...sub.steps], result.stderr).toEqual([]);
       return result;

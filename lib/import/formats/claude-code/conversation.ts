@@ -6,6 +6,7 @@ import { newItem, type Item } from '../../transcript';
 import { addAssistantBlocks, addUserBlocks } from '../../../wire/anthropic';
 import { addOtherCalls } from '../anthropic-usage';
 import { countCopied, startedAgentOf } from './forks';
+import { SentRequests, type RequestRecords } from './requests';
 import { reportedIn, responsesIn } from './responses';
 import { contentOf, isModelLine, responseIdOf } from './tree';
 
@@ -38,13 +39,22 @@ const TEXT_OF = new Map<unknown, (attachment: JsonObject) => unknown>([
   ['edited_text_file', ({ snippet }) => snippet],
 ]);
 
+/** These show the model nothing, unless they record what they showed. */
+const UNSENT_ATTACHMENTS = new Set<unknown>(['prompt_snapshot', 'session_context', 'deferred_tools_record']);
+
 /** What an `attachment` line showed the model, or undefined if we cannot tell. Newer versions record it. */
 function attachmentParts(line: JsonObject): Parts | undefined {
   if (Array.isArray(line.rendered))
     return readParts(asObjects(line.rendered).flatMap(({ content }) => content));
   const attachment = asObject(line.attachment);
+  if (UNSENT_ATTACHMENTS.has(attachment.type)) return readParts([]);
   const text = TEXT_OF.get(attachment.type);
   return text && readParts(text(attachment));
+}
+
+function snapshotOf(line: JsonObject): JsonObject | undefined {
+  const attachment = asObject(line.attachment);
+  return attachment.type === 'prompt_snapshot' ? attachment : undefined;
 }
 
 /** The lines that a compaction kept word for word, which it lists or gives as a range. */
@@ -66,6 +76,9 @@ export class Conversation {
   /** What each line put in the window. */
   private readonly added = new Map<JsonObject, readonly Item[]>();
   private readonly responses: Map<unknown, JsonObject[]>;
+  private readonly sent: SentRequests;
+  /** The system text and tools, for a request that was not recorded. */
+  private snapshot?: JsonObject;
   private boundary?: JsonObject;
   /** Lines between a boundary and its summary. They belong to the new window. */
   private sinceBoundary: JsonObject[] = [];
@@ -74,8 +87,10 @@ export class Conversation {
     private readonly lines: JsonObject[],
     /** The previews that were sent in place of results which the file has in full, by call id. */
     private readonly previews: Map<string, string>,
+    requests: RequestRecords,
     private readonly unknown: NoteUnknown,
   ) {
+    this.sent = new SentRequests(this.thread, requests);
     this.responses = responsesIn(lines);
     const lastCopied = lines[countCopied(lines) - 1];
     for (const line of lines) {
@@ -94,6 +109,7 @@ export class Conversation {
     if (line.type === 'user') addUserBlocks(thread, contentOf(line));
     else if (line.type === 'system') this.addSystem(line);
     else if (line.type === 'attachment') {
+      if (snapshotOf(line)) this.takeSnapshot(line);
       const parts = attachmentParts(line);
       if (parts) thread.user(parts);
       else this.unknown(`attachment: ${asString(asObject(line.attachment).type)}`);
@@ -110,12 +126,19 @@ export class Conversation {
     this.responses.delete(responseIdOf(line));
     this.compact();
     this.sendPreviews();
+    this.sent.follow(line, this.snapshot);
     const iterations = reportedIn(lines);
     thread.response({ model: asString(asObject(line.message).model), usage: iterations.own });
     addOtherCalls(thread, iterations);
     const size = thread.window.length;
     addAssistantBlocks(thread, lines.flatMap(contentOf), this.unknown);
     this.added.set(line, thread.window.slice(size));
+  }
+
+  /** A snapshot is written before the first request with no tools, and again after it with them. */
+  private takeSnapshot(line: JsonObject): void {
+    const later = this.lines.slice(this.lines.indexOf(line)).find((each) => snapshotOf(each)?.tools);
+    this.snapshot = { ...(later && snapshotOf(later)), ...snapshotOf(line) };
   }
 
   private addSystem(line: JsonObject): void {
@@ -158,7 +181,7 @@ export class Conversation {
         metadata.trigger === 'manual'
           ? 'The user asked for a compaction.'
           : 'Claude Code compacted the history.';
-      thread.rewrite('compact', why, next);
+      thread.rewrite('compact', why, [...thread.preamble, ...next]);
     }
     [this.boundary, this.sinceBoundary] = [undefined, []];
   }

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import { formatCost, type Side } from '@/lib/analysis/comparison/sides';
+import { orMore } from '@/lib/core/session/usage-gaps';
 import { formatCompact, formatInteger, formatPercent, formatUsd } from '@/lib/core/text/format';
 import styles from './compare.module.css';
 import { OutcomeLabel } from './parts';
@@ -27,7 +28,7 @@ export function FiguresTable({ sides }: { sides: readonly Side[] }): ReactNode {
                 <OutcomeLabel outcome={outcome} /> <small>{outcome.detail}</small>
               </td>
               <td>
-                {formatCost(cost)}
+                {orMore(formatCost(cost), totals)}
                 {blindCostUsd !== undefined && <small> {formatUsd(blindCostUsd)} with blind pointers</small>}
               </td>
               <td>
@@ -37,7 +38,7 @@ export function FiguresTable({ sides }: { sides: readonly Side[] }): ReactNode {
                 {formatCompact(totals.inputTokens)}{' '}
                 <small>{formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} cached</small>
               </td>
-              <td>{formatCompact(totals.outputTokens)}</td>
+              <td>{orMore(formatCompact(totals.outputTokens), totals)}</td>
               <td>{formatInteger(totals.steps)}</td>
               <td>
                 <small>{totals.basis}</small>

@@ -1,4 +1,5 @@
 import { useCallback, type ReactNode } from 'react';
+import { countedChangeSentence, describeChange, editChange } from '@/lib/analysis/edit-change';
 import { categoryOf } from '@/lib/core/session/categories';
 import type { PlacedEdit } from '@/lib/core/session/thread';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
@@ -25,7 +26,8 @@ export function EditInspector({
   placed: PlacedEdit;
   showsAudit?: boolean;
 }): ReactNode {
-  const { edit, tokensBefore, tokensAfter, step } = placed;
+  const { edit, step } = placed;
+  const change = editChange(placed, open.figures);
   const note = placed.inserted.find(({ block }) => block.memory);
   const usage = edit.summaryCall?.usage;
   return (
@@ -45,10 +47,8 @@ export function EditInspector({
       ]}
       footer={
         <>
-          <strong>
-            {formatCompact(tokensBefore)} → {formatCompact(tokensAfter)} counted tokens
-          </strong>{' '}
-          before step {step}, by {PROPOSERS[edit.by]}. {edit.why}
+          <strong>{describeChange(change)}</strong> before step {step}, by {PROPOSERS[edit.by]}.{' '}
+          {[countedChangeSentence(placed, change), edit.why].filter(Boolean).join(' ')}
           {usage &&
             ` The summary call read ${formatCompact(usage.input)} tokens and wrote ${formatCompact(usage.output)}.`}
         </>

@@ -1,8 +1,10 @@
 import type { ReactNode } from 'react';
+import { callCountSentence } from '@/lib/analysis/call-counts';
 import type { StepFigures } from '@/lib/analysis/step-figures';
 import { describeCounts } from '@/lib/import/file-counts';
 import { formatName } from '@/lib/core/session/transcript-formats';
 import type { ImportedFile, Origin } from '@/lib/core/session/events';
+import { outputWarning } from '@/lib/core/session/usage-gaps';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatInteger, formatPercent, plural } from '@/lib/core/text/format';
 import { Notice } from '../ui/feedback';
@@ -18,7 +20,10 @@ function listed(lines: string[]): ReactNode {
   );
 }
 
-function fileFacts({ format, counts, skipped, unknown }: ImportedFile): (Fact | false)[] {
+function fileFacts(
+  { format, counts, skipped, unknown }: ImportedFile,
+  whyCallsDiffer?: string,
+): (Fact | false)[] {
   const unknownTypes = Object.entries(unknown).map(([type, count]) => `${formatInteger(count)}× ${type}`);
   return [
     ['Format', formatName(format)],
@@ -26,7 +31,7 @@ function fileFacts({ format, counts, skipped, unknown }: ImportedFile): (Fact | 
       `${plural(skipped.length, 'line')} skipped`,
       listed(skipped.map(({ line, reason }) => `Line ${line}: ${reason}`)),
     ],
-    ...describeCounts(counts),
+    ...describeCounts(counts, whyCallsDiffer),
     unknownTypes.length > 0 && ['Unknown records', listed(unknownTypes)],
   ];
 }
@@ -40,6 +45,7 @@ export function ImportReport({
   origin: Extract<Origin, { type: 'import' }>;
 }): ReactNode {
   const skipped = origin.files.reduce((total, file) => total + file.skipped.length, 0);
+  const shortOutput = outputWarning(open.totals);
   return (
     <Stack>
       {origin.generated && (
@@ -50,9 +56,14 @@ export function ImportReport({
       {skipped > 0 && <Notice>{plural(skipped, 'line')} could not be read. See the list below.</Notice>}
       {origin.files.map(({ name, lacks }) => lacks && <Notice key={name}>{`${name}: ${lacks}`}</Notice>)}
       <StartingPoints open={open} />
+      {shortOutput && <Notice>{shortOutput}</Notice>}
       <Unaccounted figures={open.figures} />
-      {origin.files.map((file) => (
-        <Facts key={file.name} title={file.name} facts={fileFacts(file)} />
+      {origin.files.map((file, index) => (
+        <Facts
+          key={file.name}
+          title={file.name}
+          facts={fileFacts(file, index === 0 ? callCountSentence(open.session) : undefined)}
+        />
       ))}
       {!!origin.ignored?.length && (
         <Facts

@@ -3,6 +3,7 @@ import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/core/session/model-names';
 import { exchangesOf } from '@/lib/core/session/answers';
 import { isOtherAgentsRun } from '@/lib/core/session/other-agents';
 import { describePrices } from '@/lib/core/session/totals';
+import { orMore, outputWarning, unreportedWarning } from '@/lib/core/session/usage-gaps';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatInteger, formatPercent, formatUsd, plural } from '@/lib/core/text/format';
 import { LineageNote } from '../memory/lineage-note';
@@ -102,9 +103,8 @@ function Outcome({ open }: { open: OpenSession }): ReactNode {
 function TotalsTable({ open: { session, totals, prices } }: { open: OpenSession }): ReactNode {
   const { encoding, policy } = session.start;
   const threads = [...session.threads.values()];
-  const unreported = threads.flatMap(({ steps }) => steps).filter(({ usage }) => !usage).length;
   const basis = {
-    reported: `Reported by the provider.${unreported ? ` ${plural(unreported, 'call')} had no usage, and add nothing.` : ''}`,
+    reported: ['Reported by the provider.', unreportedWarning(totals)].filter(Boolean).join(' '),
     counted: `Counted with ${encoding}, text only. Cache hits are modelled.`,
     estimated: 'Estimated: counted, and calibrated on reported usage where the original has some.',
   }[totals.basis];
@@ -126,9 +126,14 @@ function TotalsTable({ open: { session, totals, prices } }: { open: OpenSession 
             'Input',
             `${formatInteger(totals.inputTokens)} tokens, ${formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} from the cache`,
           ],
-          ['Output', `${formatInteger(totals.outputTokens)} tokens`],
+          [
+            'Output',
+            [orMore(plural(totals.outputTokens, 'token'), totals), outputWarning(totals)]
+              .filter(Boolean)
+              .join('. '),
+          ],
           !!totals.embeddingTokens && ['Embeddings', `${formatInteger(totals.embeddingTokens)} tokens`],
-          ['Cost', `${formatUsd(totals.costUsd)} at ${describePrices(session, prices)}`],
+          ['Cost', `${orMore(formatUsd(totals.costUsd), totals)} at ${describePrices(session, prices)}`],
           [
             'Handles',
             `${formatInteger(totals.offloads)} made, ${formatInteger(totals.handlesOpened)} opened by ${plural(totals.retrievals, 'retrieval')}`,

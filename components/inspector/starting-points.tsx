@@ -1,4 +1,5 @@
 import { useMemo, type ReactNode } from 'react';
+import { describeChange, editChange } from '@/lib/analysis/edit-change';
 import { heaviestResults } from '@/lib/analysis/weights';
 import type { OpenSession } from '@/lib/state/open-session';
 import { select } from '@/lib/state/view-store';
@@ -25,7 +26,7 @@ export function StartingPoints({ open }: { open: OpenSession }): ReactNode {
   );
 }
 
-function WhatLeft({ open: { thread } }: { open: OpenSession }): ReactNode {
+function WhatLeft({ open: { thread, figures } }: { open: OpenSession }): ReactNode {
   const removals = thread.edits.filter(({ removed }) => removed.length > 0);
   const compactions = removals.filter(({ edit }) => edit.move === 'compact').slice(0, MOST_LISTED);
   const others = removals.filter((placed) => !compactions.includes(placed));
@@ -42,9 +43,7 @@ function WhatLeft({ open: { thread } }: { open: OpenSession }): ReactNode {
                 Audit the compaction at step {placed.step}
               </TextButton>
             </span>
-            <small>
-              {formatCompact(placed.tokensBefore)} → {formatCompact(placed.tokensAfter)} counted
-            </small>
+            <small>{describeChange(editChange(placed, figures))}</small>
           </li>
         ))}
       </ul>

@@ -3,6 +3,7 @@ import type { StepFigures } from '@/lib/analysis/step-figures';
 import { tableOf } from '@/lib/core/session/meter';
 import { describePricesUsed, pricesUsedBy } from '@/lib/core/session/price-wording';
 import { costOf } from '@/lib/core/session/prices';
+import { missingOutput } from '@/lib/core/session/usage-gaps';
 import type { WireFormat } from '@/lib/wire/formats';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';
@@ -67,6 +68,10 @@ function StepFacts({ open }: { open: OpenSession }): ReactNode {
   if (!figures) return null;
   const { step, size, usage, isReported, price } = figures;
   const pricesUsed = pricesUsedBy(usage ? [{ usage, price }] : [], tableOf(session, open.prices));
+  const shortfall =
+    step.usage && missingOutput(step.usage.output, step.outputTokens) > 0
+      ? `, as recorded before the response was complete. We count ${formatInteger(step.outputTokens)} in its text`
+      : '';
   return (
     <Stack>
       <Facts
@@ -84,7 +89,7 @@ function StepFacts({ open }: { open: OpenSession }): ReactNode {
           ['Cache', cacheSentence(figures, totals.basis)],
           usage && [
             'Response',
-            `${formatInteger(usage.output)} tokens. The call costs ${formatUsd(costOf(usage, price))} at ${describePricesUsed(pricesUsed)}.`,
+            `${formatInteger(usage.output)} tokens${shortfall}. The call costs ${formatUsd(costOf(usage, price))} at ${describePricesUsed(pricesUsed)}.`,
           ],
           step.time !== null && ['Time', [formatClock(step.time), step.model].filter(Boolean).join(' · ')],
         ]}

@@ -1,4 +1,5 @@
 import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
+import { basisOfStep } from '@/lib/analysis/step-figures';
 import { endStepOf, lastStepOf, type Moment } from '@/lib/analysis/comparison/moments';
 import type { Side } from '@/lib/analysis/comparison/sides';
 import type { Mask } from '@/lib/analysis/report/masked-session';
@@ -9,7 +10,6 @@ import { oneLine } from '@/lib/core/text/strings';
 import { chartsOf } from '../compare/charts';
 import { OutcomeLabel, SharedLegend } from '../compare/parts';
 import { useMediaQuery } from '../ui/hooks';
-import { basisWord } from '../workbench/wording';
 import common from './present.module.css';
 import { StageChart } from './stage-chart';
 import styles from './stage.module.css';
@@ -94,7 +94,7 @@ function Heading({ side, step }: { side: Side; step: number }): ReactNode {
       {figures && (
         <p data-over={figures.size > side.session.budget.tokens}>
           <strong>{formatCompact(figures.size)}</strong> of {formatCompact(side.session.budget.tokens)},{' '}
-          {basisWord(figures)}
+          {basisOfStep(figures)}
         </p>
       )}
     </header>

@@ -1,3 +1,4 @@
+import { editChange } from '@/lib/analysis/edit-change';
 import type { PlacedEdit } from '@/lib/core/session/thread';
 import { formatCompact } from '@/lib/core/text/format';
 import { editVerb } from '../workbench/wording';
@@ -63,7 +64,13 @@ function drawSmallEdit(props: AreaProps, placed: PlacedEdit): Drawn {
   return {
     box: { left: x - 2, right: x + 2, top: y - 6, bottom: y },
     label: isNamed
-      ? { text, colour: colourOf(placed), isBold: true, places: placesOverBars(props, step, text) }
+      ? {
+          text,
+          colour: colourOf(placed),
+          isBold: true,
+          places: placesOverBars(props, step, text),
+          mark: { type: 'edit', index },
+        }
       : undefined,
     shape: (
       <g {...markProps({ type: 'edit', index })} transform={`translate(${x} ${y})`} fill={colourOf(placed)}>
@@ -74,19 +81,11 @@ function drawSmallEdit(props: AreaProps, placed: PlacedEdit): Drawn {
   };
 }
 
-/** How far a compaction shrank the window. Our count and a provider's report differ, so they are never mixed. */
-function dropOf({ data: { steps } }: AreaProps, { step, tokensBefore, tokensAfter }: PlacedEdit): number {
-  const after = steps[step - 1];
-  for (let index = step - 2; index >= 0 && (after.isReported || after.isEstimated); index--) {
-    if (steps[index].isReported === after.isReported) return steps[index].size - after.size;
-  }
-  return tokensBefore - tokensAfter;
-}
-
 function drawCompaction(props: AreaProps, placed: PlacedEdit, isNamed: boolean): Drawn {
   const { frame, data } = props;
   const { size } = data.steps[placed.step - 1];
-  const drop = dropOf(props, placed);
+  const { before, after } = editChange(placed, data.steps);
+  const drop = before - after;
   const bottom = frame.y(size);
   const top = Math.min(frame.y(size + drop), bottom - SHORTEST_DROP);
   const [x, width] = [stepCentre(frame, placed.step), Math.max(frame.stepWidth - 1, 8)];
@@ -97,7 +96,9 @@ function drawCompaction(props: AreaProps, placed: PlacedEdit, isNamed: boolean):
   const text = drop > 0 ? `${editVerb(placed)} ${formatCompact(-drop)}` : editVerb(placed);
   return {
     box: { left: x - 2, right: x + 2, top, bottom },
-    label: isNamed ? { text, colour: 'var(--edit)', isBold: true, places } : undefined,
+    label: isNamed
+      ? { text, colour: 'var(--edit)', isBold: true, places, mark: { type: 'edit', index: placed.index } }
+      : undefined,
     shape: (
       <g {...markProps({ type: 'edit', index: placed.index })} transform={`translate(${x} ${top})`}>
         <rect x={-width / 2} width={width} height={bottom - top} fill="var(--edit)" fillOpacity={0.13} />

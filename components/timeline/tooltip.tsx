@@ -1,4 +1,5 @@
 import type { ReactNode } from 'react';
+import { describeChange, editChange } from '@/lib/analysis/edit-change';
 import { describeUse } from '@/lib/analysis/handle-use';
 import type { OpenSession } from '@/lib/state/open-session';
 import { useSearchStore } from '@/lib/state/search-store';
@@ -61,7 +62,7 @@ function stepTip(step: number, open: OpenSession, standsAlone: boolean): ReactNo
   );
 }
 
-function markTip(mark: Mark, { session, thread }: OpenSession, standsAlone: boolean): ReactNode {
+function markTip(mark: Mark, { session, thread, figures }: OpenSession, standsAlone: boolean): ReactNode {
   switch (mark.type) {
     case 'handle': {
       const placed = session.handles.get(mark.name);
@@ -85,7 +86,7 @@ function markTip(mark: Mark, { session, thread }: OpenSession, standsAlone: bool
     case 'edit': {
       const placed = thread.edits[mark.index];
       if (!placed) return null;
-      const change = `${formatCompact(placed.tokensBefore)} → ${formatCompact(placed.tokensAfter)} counted tokens`;
+      const change = describeChange(editChange(placed, figures));
       return tip(editTitle(placed), `${change}, before step ${placed.step}.`, placed.edit.why);
     }
     case 'trace': {

@@ -1,5 +1,11 @@
 import type { ReactNode } from 'react';
-import { cacheCaveat, costRangeOf, mainPeaks, type WhatIfFigures } from '@/lib/analysis/what-if/figures';
+import {
+  cacheCaveat,
+  costRangeOf,
+  mainPeaks,
+  twoCostsSentence,
+  type WhatIfFigures,
+} from '@/lib/analysis/what-if/figures';
 import { controlSentences, costVerdict, reachVerdict } from '@/lib/analysis/what-if/verdict';
 import type { Totals } from '@/lib/core/session/totals';
 import { formatCompact, formatInteger, formatPercent, formatUsd } from '@/lib/core/text/format';
@@ -43,6 +49,7 @@ export function Comparison({
   const { text, tone } = verdictOf(figures);
   const peaks = mainPeaks(figures);
   const [peakBefore, peakAfter] = (peaks ?? [recorded.peakTokens, replayed.peakTokens]).map(formatCompact);
+  const twoCosts = twoCostsSentence(figures);
   const caveat = cacheCaveat(figures);
   const [hopeful, cautious] = costRangeOf(figures).map(formatUsd);
   const controls = controlSentences(figures);
@@ -87,6 +94,7 @@ export function Comparison({
         </table>
         {children}
       </div>
+      {twoCosts && <p>{twoCosts}</p>}
       <ul className={styles.notes}>
         {notes.map((note) => (
           <li key={note}>{note}</li>

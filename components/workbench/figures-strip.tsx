@@ -1,15 +1,17 @@
 import { memo, useMemo, type ReactNode } from 'react';
 import { formatSaving, savingOf } from '@/lib/analysis/saving';
+import { basisOfStep } from '@/lib/analysis/step-figures';
 import { BUILT_IN, BUILT_IN_AGENT, LEARNER } from '@/lib/core/session/model-names';
 import { hasNoModelCalls, isHeldOut, otherAgentName } from '@/lib/core/session/other-agents';
 import { describePrices } from '@/lib/core/session/totals';
+import { usageWarnings } from '@/lib/core/session/usage-gaps';
 import { formatCompact, formatInteger, formatPercent, formatUsd, plural } from '@/lib/core/text/format';
 import type { OpenSession } from '@/lib/state/open-session';
 import { useViewStore } from '@/lib/state/view-store';
 import { Figure } from '../ui/figure';
 import { BudgetEditor, RunAgain } from './run-controls';
 import { FollowButton, RunStatus } from './run-status';
-import { basisWord, threadHeading } from './wording';
+import { threadHeading } from './wording';
 import styles from './workbench.module.css';
 
 function bylineOf({ session }: OpenSession): string {
@@ -63,6 +65,7 @@ export const FiguresStrip = memo(function FiguresStrip({
             <Figure label={`Peak, ${totals.basis}`} value={formatCompact(totals.peakTokens)} />
             <Figure label={`Input, ${totals.basis}`} value={formatCompact(totals.inputTokens)}>
               in {plural(totals.steps, 'call')}
+              {session.threads.size > 1 && `, ${plural(session.threads.size, 'thread')}`}
             </Figure>
           </>
         ) : (
@@ -87,9 +90,13 @@ export const FiguresStrip = memo(function FiguresStrip({
         {!hasNoCalls && (
           <Figure
             label={costLabel(open)}
-            hint={`From ${totals.basis} tokens, at ${describePrices(session, open.prices)}`}
+            hint={[
+              `From ${totals.basis} tokens, at ${describePrices(session, open.prices)}`,
+              ...usageWarnings(totals),
+            ].join('\n')}
             value={formatUsd(totals.costUsd)}
           >
+            {totals.missingOutput && 'or more, '}
             {formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} cached
           </Figure>
         )}
@@ -110,7 +117,7 @@ function WindowFigure({ open: { figures, session, thread } }: { open: OpenSessio
   const shown = figures[step - 1];
   return (
     <Figure
-      label={shown ? `Step ${formatInteger(step)}, ${basisWord(shown)}` : 'Window, counted'}
+      label={shown ? `Step ${formatInteger(step)}, ${basisOfStep(shown)}` : 'Window, counted'}
       value={formatCompact(shown?.size ?? thread.tokens)}
       width={112}
     >

@@ -1,5 +1,5 @@
 import type { TraceRange } from '@/lib/analysis/trace';
-import type { StepFigures } from '@/lib/analysis/step-figures';
+import { basisOfStep, type StepFigures } from '@/lib/analysis/step-figures';
 import type { ContextToolName } from '@/lib/agent/abilities/settings';
 import type { Block } from '@/lib/core/session/blocks';
 import type { Budget, StopReason } from '@/lib/core/session/events';
@@ -112,11 +112,8 @@ export function editObject(placed: PlacedEdit): string {
 
 export const editTitle = (placed: PlacedEdit): string => `${editVerb(placed)} ${editObject(placed)}`;
 
-export const basisWord = ({ isReported, isEstimated }: StepFigures): Basis =>
-  isEstimated ? 'estimated' : isReported ? 'reported' : 'counted';
-
 export const sizeBasis = (figures: StepFigures): string =>
-  `${basisWord(figures)}${figures.step.refused ? ', refused as too large' : ''}`;
+  `${basisOfStep(figures)}${figures.step.refused ? ', refused as too large' : ''}`;
 
 export const PROPOSERS = {
   harness: 'the recorded harness',

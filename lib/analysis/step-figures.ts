@@ -3,7 +3,7 @@ import type { Usage } from '../core/session/events';
 import type { Price, PriceTable } from '../core/session/prices';
 import type { Session } from '../core/session/session';
 import type { Step, Thread } from '../core/session/thread';
-import { ledgerOf } from '../core/session/totals';
+import { ledgerOf, type Basis } from '../core/session/totals';
 
 export interface StepFigures {
   step: Step;
@@ -17,6 +17,9 @@ export interface StepFigures {
   usage?: Usage;
   price: Price;
 }
+
+export const basisOfStep = ({ isReported, isEstimated }: StepFigures): Basis =>
+  isEstimated ? 'estimated' : isReported ? 'reported' : 'counted';
 
 export function stepFigures(session: Session, thread: Thread, table?: PriceTable): StepFigures[] {
   const { method, bills: byThread } = ledgerOf(session, table);

@@ -69,9 +69,15 @@ const WORDS: Record<keyof FileCounts, [label: string, unit?: string]> = {
   largestToolResultChars: ['Largest result', 'characters'],
 };
 
-export const describeCounts = (counts: FileCounts): [label: string, value: string][] =>
-  Object.entries(WORDS).map(([name, [label, unit]]) => {
+/** `whyCallsDiffer` follows the model calls, if the session that was opened has another number of them. */
+export function describeCounts(
+  counts: FileCounts,
+  whyCallsDiffer?: string,
+): [label: string, value: string][] {
+  const rows = Object.entries(WORDS).map(([name, [label, unit]]): [string, string] => {
     const count = counts[name as keyof FileCounts];
     if (count === null) return [label, 'not recorded'];
     return [label, unit ? `${formatInteger(count)} ${unit}` : formatInteger(count)];
   });
+  return whyCallsDiffer ? rows.toSpliced(1, 0, ['Why two counts', whyCallsDiffer]) : rows;
+}

@@ -13,7 +13,11 @@ function figuresOf({ reported: { outcome, totals, cost }, open: { session } }: S
     ['Outcome', outcome.label, outcome.detail],
     ['Peak window', formatCompact(peakTokens), `of ${formatCompact(session.budget.tokens)}, ${basis}`],
     ['Input tokens', formatCompact(inputTokens), `in ${plural(totals.steps, 'call')}, ${basis}`],
-    ['Cost', formatCost(cost), `${formatPercent(cachedTokens / (inputTokens || 1))} cached, ${basis}`],
+    [
+      'Cost',
+      formatCost(cost),
+      `${totals.missingOutput ? 'or more, ' : ''}${formatPercent(cachedTokens / (inputTokens || 1))} cached, ${basis}`,
+    ],
     ['Handles', formatInteger(offloads), plural(retrievals, 'retrieval')],
     ['Compactions', formatInteger(totals.compactions), ''],
   ];

@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
+import { editChange, formatChange } from '@/lib/analysis/edit-change';
 import { categoryOf } from '@/lib/core/session/categories';
 import { isEdit, type PlacedBlock, type PlacedEdit } from '@/lib/core/session/thread';
 import { useViewStore } from '@/lib/state/view-store';
-import { formatCompact, formatInteger, plural } from '@/lib/core/text/format';
+import { formatInteger, plural } from '@/lib/core/text/format';
 import { Breakdown } from '../../timeline/breakdown';
 import { Swatch } from '../../ui/bands';
 import { cacheSentence, editTitle, KIND_NAMES, sizeBasis, tokenCount } from '../../workbench/wording';
@@ -39,7 +40,7 @@ export function StepDetail({ open, reported, isNamed }: Shown & { isNamed: boole
   const editRow = (placed: PlacedEdit): ReactNode => (
     <Row
       key={`edit ${placed.index}`}
-      size={`${formatCompact(placed.tokensBefore)} → ${formatCompact(placed.tokensAfter)}`}
+      size={formatChange(editChange(placed, figures))}
       text={[placed.edit.why, reported.excerpts[placed.inserted[0]?.block.id]].filter(Boolean).join('\n\n')}
     >
       <strong>{editTitle(placed)}</strong>

@@ -3,7 +3,8 @@ import { BUILT_IN, BUILT_IN_AGENT } from '../../core/session/model-names';
 import { describePricesUsed } from '../../core/session/price-wording';
 import type { PriceTable } from '../../core/session/prices';
 import { pricesOf } from '../../core/session/totals';
-import { figuresOf } from '../what-if/figures';
+import { usageWarnings } from '../../core/session/usage-gaps';
+import { figuresOf, twoCostsSentence } from '../what-if/figures';
 import { wrapSentence } from '../what-if/verdict';
 import type { Side } from './sides';
 
@@ -18,6 +19,10 @@ export function caveatsOf(sides: readonly Side[], prices?: PriceTable): string[]
   const sessions = sides.map(({ session }) => session);
   const distinct = (values: unknown[]): number => new Set(values).size;
   const seeds = sessions.flatMap(({ start: { origin } }) => (origin.type === 'scenario' ? origin.seed : []));
+  const twoCosts = sessions.flatMap((session) => {
+    const figures = figuresOf(session);
+    return (figures && twoCostsSentence(figures)) ?? [];
+  });
   return [
     sessions.some(({ start }) => start.model === BUILT_IN) &&
       `${BUILT_IN_AGENT}: its results show what a policy keeps within reach, not how well a model would do.`,
@@ -28,8 +33,15 @@ export function caveatsOf(sides: readonly Side[], prices?: PriceTable): string[]
     ...sides.map(wrapCaveat),
     sessions.some((session) => !!figuresOf(session)?.overflows.length) &&
       'A what-if that would overflow is still measured and priced to its end.',
-    sides.some(({ isOriginal }) => isOriginal) &&
-      'The original is estimated in the same way as its what-ifs.',
+    ...(twoCosts.length > 0
+      ? new Set(twoCosts)
+      : [
+          sides.some(({ isOriginal }) => isOriginal) &&
+            'The original is estimated in the same way as its what-ifs.',
+        ]),
+    ...sides.flatMap(({ name, totals }) =>
+      usageWarnings(totals).map((warning) => (sides.length > 1 ? `${name}: ${warning}` : warning)),
+    ),
     distinct(seeds) > 1 && 'The seeds differ, so the data does too.',
     distinct(sessions.map(({ budget }) => budget.tokens)) > 1 && 'The budgets differ.',
     distinct(sessions.map(({ start }) => start.encoding)) > 1 && 'The encodings differ.',

@@ -9,6 +9,7 @@ import { tokensIn, type PlacedBlock, type PlacedEdit } from '../../core/session/
 import { formatCompact, formatInteger, plural } from '../../core/text/format';
 import { clip } from '../../core/text/strings';
 import { figuresOf } from '../what-if/figures';
+import { editChange } from '../edit-change';
 import type { Side } from './sides';
 import { endingOf, quoted } from './verdict';
 
@@ -198,13 +199,15 @@ function retrieval(side: Side): FoundMoment {
 function compaction(side: Side): FoundMoment {
   const placed = firstEdit(side, 'compact');
   if (!placed) return undefined;
-  const { step, tokensBefore, tokensAfter, removed, inserted } = placed;
+  const { step, removed, inserted } = placed;
+  const { before, after, basis } = editChange(placed, side.steps);
+  const unit = side.totals.basis === 'counted' && basis === 'counted' ? 'tokens' : `${basis} tokens`;
   const handles = new Set(inserted.flatMap(({ block }) => block.handles ?? [])).size;
   const replaced = `Before step ${step} is sent, a summary replaces ${plural(removed.length, 'block')}, and names ${handles ? plural(handles, 'handle') : 'no handle'}.`;
   return {
     kind: 'compaction',
     step,
-    headline: `${quoted(side)} compacts its window from ${formatCompact(tokensBefore)} to ${counted(side, tokensAfter)}`,
+    headline: `${quoted(side)} compacts its window from ${formatCompact(before)} to ${formatCompact(after)} ${unit}`,
     detail: inserted.length > 0 ? replaced : `It drops ${plural(removed.length, 'block')}, with no summary.`,
   };
 }

@@ -4,7 +4,7 @@ import type { BlockId } from '../../core/session/blocks';
 import type { PriceTable } from '../../core/session/prices';
 import type { Side } from '../comparison/sides';
 import type { Finding } from '../findings/finding';
-import { stepFigures, type StepFigures } from '../step-figures';
+import { basisOfStep, stepFigures, type StepFigures } from '../step-figures';
 import { figuresOf, type WhatIfFigures } from '../what-if/figures';
 import type { Names, Quote } from './names';
 import { outlineOf } from './outline';
@@ -51,11 +51,14 @@ export function reportedSession(
   };
 }
 
-const measureOf = ({ size, isEstimated, isReported, usage }: StepFigures): StepMeasure => ({
-  size,
-  basis: isEstimated ? 'estimated' : isReported ? 'reported' : 'counted',
-  usage: usage && { input: usage.input, output: usage.output, cacheRead: usage.cacheRead },
-});
+const measureOf = (figures: StepFigures): StepMeasure => {
+  const { size, usage } = figures;
+  return {
+    size,
+    basis: basisOfStep(figures),
+    usage: usage && { input: usage.input, output: usage.output, cacheRead: usage.cacheRead },
+  };
+};
 
 const findingOf = (
   { kind, thread, message, tokens, count, evidence, remedy }: Finding,
@@ -81,6 +84,7 @@ function whatIfOf(figures: WhatIfFigures, names: Names, quote: Quote): WhatIfFig
     wholeBlockCostUsd,
     controls: figures.controls,
     reportedCostUsd,
+    countedCostUsd: figures.countedCostUsd,
     overflowStep,
     facts,
     overflows: figures.overflows.map(({ thread, step }) => ({ thread: names.thread(thread), step })),

@@ -6,11 +6,10 @@ import type { PriceTable } from '../../core/session/prices';
 import type { Session } from '../../core/session/session';
 import { pricesOf } from '../../core/session/totals';
 import { LOCATIONS } from '../../core/session/transcript-formats';
-import { formatUsd, plural } from '../../core/text/format';
+import { plural } from '../../core/text/format';
 import { caveatsOf } from '../comparison/caveats';
 import { taskTitle, type Side } from '../comparison/sides';
 import type { FindingKind } from '../findings/finding';
-import { figuresOf } from '../what-if/figures';
 import type { Quote } from './names';
 
 export const FINDING_MEANINGS: Record<FindingKind, string> = {
@@ -116,12 +115,8 @@ export function notesOf(sides: readonly Side[], prices: PriceTable | undefined, 
     estimated:
       'Estimated tokens come from a replay. A cost is the cautious estimate, and “at best” is the hopeful one.',
   };
-  const billed = sides.flatMap(({ session }) => figuresOf(session)?.reportedCostUsd ?? []);
   return [
     ...new Set(sides.map(({ totals }) => bases[totals.basis])),
-    ...new Set(
-      billed.map((usd) => `By the tokens that its provider reported, the original cost ${formatUsd(usd)}.`),
-    ),
     ...new Set(sides.flatMap(({ session }) => importNotes(session))),
     ...caveatsOf(sides, prices).map((caveat) =>
       caveat.startsWith('Costs') && hasOwnPrices ? quote(caveat, 'Costs are at custom prices.') : caveat,

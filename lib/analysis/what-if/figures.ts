@@ -3,7 +3,7 @@ import { MAIN_THREAD } from '../../core/session/defaults';
 import type { Comparison, Totals } from '../../core/session/replay-origin';
 import type { Session } from '../../core/session/session';
 import { totalsOf } from '../../core/session/totals';
-import { formatPercent } from '../../core/text/format';
+import { formatPercent, formatUsd } from '../../core/text/format';
 
 const EARLIER_RELEASE =
   'An earlier release made this what-if. Its agent always knew what to fetch, so the saving is too high. Replay the original again.';
@@ -51,6 +51,20 @@ export function mainPeaks({ sizes }: WhatIfFigures): number[] | undefined {
   if (Object.keys(sizes).length === 1) return undefined;
   const { recorded, replayed } = sizes[MAIN_THREAD];
   return [recorded, replayed].map((steps) => steps.reduce((peak, size) => Math.max(peak, size), 0));
+}
+
+/** Why the original's cost beside a what-if is not the one on its own page, where the two differ. */
+export function twoCostsSentence({
+  recorded,
+  reportedCostUsd,
+  countedCostUsd,
+}: WhatIfFigures): string | undefined {
+  const [own, estimated] = [reportedCostUsd ?? countedCostUsd ?? recorded.costUsd, recorded.costUsd].map(
+    formatUsd,
+  );
+  if (own === estimated) return undefined;
+  const source = reportedCostUsd === null ? 'our own count' : 'its reported usage';
+  return `The original cost ${own} by ${source}. Here it is ${estimated}, because its sizes and cache hits are estimated as the what-if's are, so that only the policy differs.`;
 }
 
 /** Why a what-if that sends less costs more, where the cache is the reason. */

@@ -5,6 +5,7 @@ import type { Calibration, Totals } from '../../core/session/replay-origin';
 import type { Session } from '../../core/session/session';
 import type { Thread } from '../../core/session/thread';
 import { describePrices } from '../../core/session/totals';
+import { outputWarning } from '../../core/session/usage-gaps';
 import { formatInteger, formatList, formatPercent, plural } from '../../core/text/format';
 import { isMadeEarlier } from '../reader-use';
 import type { WhatIfBase } from './base';
@@ -36,7 +37,7 @@ export function notesOn(
       'The agent is taken to open stored results as often, and to read as much, as real models did in public transcripts. Each retrieval is a model call, and its reply stays in the window.',
     calibrationNote(recorded.main, calibrations[recorded.main.id]),
     `Both sides are at ${describePrices(session)}.`,
-    reported && outputNote(recorded, reported),
+    reported && outputWarning(reported),
     compactionsNote(recorded, replay.origin.keepCompactions),
     [...recorded.threads.values()].some(({ title }) => title === SUMMARISER_TITLE) &&
       "The harness's summary calls are on both sides, at their recorded size.",
@@ -137,13 +138,6 @@ function calibrationNote({ steps }: Thread, calibration: Calibration): string {
     `Sizes are ${formatInteger(base)} tokens that no policy can remove, plus ${ratio.toFixed(2)} times our count. ` +
     `That fits the reported usage within ${formatPercent(errors[errors.length >> 1])} at the median step.${CACHING[caching]}`
   );
-}
-
-function outputNote({ threads }: Session, { outputTokens }: Totals): string | undefined {
-  const steps = [...threads.values()].flatMap((thread) => thread.steps);
-  const counted = steps.reduce((total, step) => total + (step.usage ? step.outputTokens : 0), 0);
-  if (outputTokens >= counted / 2) return undefined;
-  return `The transcript reports ${plural(outputTokens, 'output token')} where we count ${formatInteger(counted)}, so its reported cost is too low.`;
 }
 
 function compactionsNote({ threads }: Session, areKept: boolean): string | undefined {

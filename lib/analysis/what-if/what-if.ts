@@ -2,7 +2,7 @@ import type { PayloadStore } from '../../core/payload/store';
 import { withArrivalThreshold } from '../../core/policy/arrival-threshold';
 import { calibrated } from '../../core/session/calibration';
 import { payloadsOf } from '../../core/session/session-store';
-import { basisOf, totalsBy, totalsOf } from '../../core/session/totals';
+import { totalsBy, totalsOf } from '../../core/session/totals';
 import type { WhatIfBase } from './base';
 import { costOfReplay, replayBothEnds } from './both-ends';
 import { controlsOf } from './controls';
@@ -53,11 +53,13 @@ export async function quickWhatIf(
   const { session, origin, facts } = replay;
 
   const table = origin.prices;
-  const reported = basisOf(recorded) === 'reported' ? totalsOf(recorded, table) : undefined;
+  const own = totalsOf(recorded, table);
+  const reported = own.basis === 'reported' ? own : undefined;
   origin.comparison = {
     recorded: totalsBy(recorded, { basis: 'estimated', table, calibrationOf: ({ id }) => calibrations[id] }),
     hopefulCostUsd: costOfReplay(hopeful),
     reportedCostUsd: reported?.costUsd ?? null,
+    countedCostUsd: reported ? undefined : own.costUsd,
     overflows: replay.overflows,
     facts: facts.counts,
     needs: facts.needs,

@@ -17,6 +17,10 @@ const totalsSchema = z.object({
   costUsd: amount,
   /** Part of the cost is for a model with no price. Totals from an earlier release lack this and `embeddingTokens`. */
   usesReferencePrice: z.boolean().optional(),
+  /** In reported totals: the calls that had no usage, if there are any. */
+  unreportedCalls: count.optional(),
+  /** In reported totals: output that the usage plainly leaves out. It is not in `outputTokens` or the cost. */
+  missingOutput: z.object({ calls: count, tokens: count, costUsd: amount }).optional(),
   offloads: count,
   compactions: count,
   retrievals: count,
@@ -70,6 +74,8 @@ const comparisonSchema = z.object({
   controls: controlsSchema.optional(),
   /** The original's cost by the provider's own figures, if it has them. */
   reportedCostUsd: amount.nullable(),
+  /** The original's cost by our own count, if it has no reported one. An earlier release's what-if lacks it. */
+  countedCostUsd: amount.optional(),
   /** Each thread's first step that is over the budget. */
   overflows: z.array(z.object({ thread: z.string(), step: count })),
   /** How many distinct strings the agent needed, each counted under the worst state that it reached. */

@@ -14,6 +14,7 @@ import {
 import type { Calibration, Totals } from './replay-origin';
 import type { Session } from './session';
 import { actionsOf, tokensIn, type PlacedEdit, type Step, type Thread } from './thread';
+import { isOutputIncomplete, missingOutput } from './usage-gaps';
 
 export type { Totals };
 export type Basis = Totals['basis'];
@@ -167,6 +168,28 @@ function count<Item>(items: Iterable<Item>, test: (item: Item) => unknown): numb
   return total;
 }
 
+/** What reported totals lack. */
+function gapsIn({ bills }: Ledger, outputTokens: number): Pick<Totals, 'unreportedCalls' | 'missingOutput'> {
+  const missing = { calls: 0, tokens: 0, costUsd: 0 };
+  let unreportedCalls = 0;
+  for (const [{ steps }, ofThread] of bills) {
+    for (const { usage, refused, outputTokens: counted, number } of steps) {
+      if (!usage && !refused) unreportedCalls++;
+      const output = usage ? missingOutput(usage.output, counted) : 0;
+      if (output === 0) continue;
+      missing.calls++;
+      missing.tokens += output;
+      // The rate can depend on the size of the request.
+      const { price } = ofThread[number - 1];
+      missing.costUsd += costOf({ ...usage!, output: counted }, price) - costOf(usage!, price);
+    }
+  }
+  return {
+    ...(unreportedCalls > 0 && { unreportedCalls }),
+    ...(isOutputIncomplete(outputTokens, missing.tokens) && { missingOutput: missing }),
+  };
+}
+
 function totalsIn(session: Session, ledger: Ledger): Totals {
   const { basis, calibrationOf } = ledger.method;
   const sums = { inputTokens: 0, cachedTokens: 0, outputTokens: 0, embeddingTokens: 0 };
@@ -196,6 +219,7 @@ function totalsIn(session: Session, ledger: Ledger): Totals {
     ...sums,
     costUsd: Number(costUsd.toFixed(6)),
     usesReferencePrice: calls.some(({ price }) => price === REFERENCE_PRICE),
+    ...(basis === 'reported' && gapsIn(ledger, sums.outputTokens)),
     offloads: session.handles.size,
     compactions,
     retrievals: count(session.blocks.values(), ({ block, addedBy }) => block.retrieval && !addedBy),

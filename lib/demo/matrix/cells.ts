@@ -67,7 +67,7 @@ export function cellsOf<Run extends MatrixRun>(runs: readonly Run[]): MatrixCell
 
 function meanTotals(all: Totals[]): Totals | null {
   if (all.length === 0) return null;
-  const { basis, usesReferencePrice: _, ...figures } = all[0];
+  const { basis, usesReferencePrice: _, missingOutput: _missing, ...figures } = all[0];
   const names = Object.keys(figures) as (keyof typeof figures)[];
   for (const name of names) figures[name] = mean(all.map((totals) => totals[name] ?? 0));
   return {

@@ -2,6 +2,7 @@ import { formatSaving, savingOf } from '../../analysis/saving';
 import type { PriceTable } from '../../core/session/prices';
 import type { Session } from '../../core/session/session';
 import { describePrices, type Totals } from '../../core/session/totals';
+import { orMore, outputWarning, unreportedWarning } from '../../core/session/usage-gaps';
 import { formatInteger, formatPercent, formatUsd, plural } from '../../core/text/format';
 import type { Row } from './terminal';
 
@@ -29,13 +30,16 @@ export function totalsRows(session: Session, totals: Totals, prices?: PriceTable
     ['Budget', `${plural(budget, 'token')} (${BUDGET_SOURCES[source]})`],
     ['Peak window', `${plural(peakTokens, 'token')} (${formatPercent(peakTokens / budget)} of the budget)`],
     ['Input', `${plural(inputTokens, 'token')} (${cached})`],
-    ['Output', plural(outputTokens, 'token')],
+    [
+      'Output',
+      [orMore(plural(outputTokens, 'token'), totals), outputWarning(totals)].filter(Boolean).join('. '),
+    ],
     ...(embeddingTokens ? [['Embeddings', plural(embeddingTokens, 'token')] satisfies Row] : []),
-    ['Cost', `${formatUsd(costUsd)} at ${describePrices(session, prices)}`],
+    ['Cost', `${orMore(formatUsd(costUsd), totals)} at ${describePrices(session, prices)}`],
     ...(saving ? [['Saving', `${formatSaving(saving)}. ${saving.explanation}`] satisfies Row] : []),
     ['Handles', `${formatInteger(totals.offloads)} made, ${formatInteger(totals.handlesOpened)} opened`],
     ['Retrievals', formatInteger(totals.retrievals)],
     ['Compactions', formatInteger(totals.compactions)],
-    ['Tokens are', bases[totals.basis]],
+    ['Tokens are', [bases[totals.basis], unreportedWarning(totals)].filter(Boolean).join('. ')],
   ];
 }

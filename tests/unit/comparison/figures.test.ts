@@ -93,7 +93,9 @@ describe('a transcript beside its what-ifs', () => {
     expect(sides[0].totals).toEqual(sides[1].totals);
     expect(sides[0].steps.map(({ size }) => size)).toEqual(sides[1].steps.map(({ size }) => size));
     expect(verdictOf(sides)).toMatch(/^Both reached the end, for the same cost, an estimated \$/);
-    expect(caveatsOf(sides)).toContain('The original is estimated in the same way as its what-ifs.');
+    expect(caveatsOf(sides).join(' ')).toMatch(
+      /The original cost \$[\d.]+ by its reported usage\. Here it is \$[\d.]+, because .* estimated as the what-if's are/,
+    );
   });
 
   test('is not mistaken for another of the same title', async () => {

@@ -16,7 +16,9 @@ const OURS = new Set(
   [
     ...['build-report', 'names', 'outline', 'wording'].map((name) => `analysis/report/${name}`),
     ...['caveats', 'outcome'].map((name) => `analysis/comparison/${name}`),
-    ...['blocks', 'events', 'price-wording', 'prices', 'totals'].map((name) => `core/session/${name}`),
+    ...['blocks', 'events', 'price-wording', 'prices', 'totals', 'usage-gaps'].map(
+      (name) => `core/session/${name}`,
+    ),
     ...[
       'core/session/transcript-formats',
       'analysis/what-if/verdict',

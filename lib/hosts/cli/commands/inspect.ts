@@ -1,3 +1,4 @@
+import { callCountSentence } from '../../../analysis/call-counts';
 import type { Finding } from '../../../analysis/findings/finding';
 import { findingsOf } from '../../../analysis/findings/findings';
 import { savingOf } from '../../../analysis/saving';
@@ -111,7 +112,10 @@ async function summary(
   return [
     `${title}\n${about.join(' · ')}`,
     section('Where it came from', liveOriginRows(origin)),
-    section(`The whole of ${file.name}`, describeCounts(file.counts)),
+    section(
+      `The whole of ${file.name}`,
+      describeCounts(file.counts, transcript.runs && callCountSentence(session)),
+    ),
     runs.length > 1 &&
       section(
         'Runs (choose one with --run)',

@@ -1,4 +1,4 @@
-import { cacheCaveat, costRangeOf, mainPeaks } from '../../../analysis/what-if/figures';
+import { cacheCaveat, costRangeOf, mainPeaks, twoCostsSentence } from '../../../analysis/what-if/figures';
 import { controlSentences, costVerdict, reachVerdict } from '../../../analysis/what-if/verdict';
 import type { WhatIf } from '../../../analysis/what-if/what-if';
 import type { Need, Totals } from '../../../core/session/replay-origin';
@@ -52,7 +52,7 @@ function summary(result: WhatIf): string {
     [verdict(result), cacheCaveat(result), reachVerdict(result), ...controlSentences(result)]
       .filter(Boolean)
       .join('\n'),
-    formatRows(comparisonRows(result)),
+    [formatRows(comparisonRows(result)), twoCostsSentence(result)].filter(Boolean).join('\n'),
     [`Strings that the agent used again: ${counts.join(', ')}.`, ...lostLines(needs)].join('\n'),
     notes.map((sentence) => `- ${sentence}`).join('\n'),
   ].join('\n\n');

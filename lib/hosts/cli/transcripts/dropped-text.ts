@@ -1,8 +1,10 @@
 import { auditCompaction } from '../../../analysis/audit';
 import { describeReuse } from '../../../analysis/compactions';
+import { describeChange, editChange } from '../../../analysis/edit-change';
+import { stepFigures } from '../../../analysis/step-figures';
 import { shortPaths } from '../../../core/session/labels';
 import type { PlacedEdit } from '../../../core/session/thread';
-import { formatCompact, formatInteger, plural } from '../../../core/text/format';
+import { formatInteger, plural } from '../../../core/text/format';
 import { oneLine } from '../../../core/text/strings';
 import type { Transcript } from './load-transcript';
 
@@ -24,7 +26,8 @@ export async function droppedText(transcript: Transcript): Promise<string> {
 
 async function linesOf(placed: PlacedEdit, { session, contents }: Transcript): Promise<string[]> {
   const { losses } = await auditCompaction(session, placed.thread, placed.index, contents);
-  const sizes = `Step ${placed.step}: ${formatCompact(placed.tokensBefore)} → ${formatCompact(placed.tokensAfter)} counted tokens.`;
+  const change = editChange(placed, stepFigures(session, session.thread(placed.thread)));
+  const sizes = `Step ${placed.step}: ${describeChange(change)}.`;
   if (!losses) return [`${sizes} Its summary cannot be read, so what it dropped is unknown.`];
   const { counts, neededAgain } = losses;
   return [

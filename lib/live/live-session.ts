@@ -3,6 +3,7 @@ import type { BlockId } from '../core/session/blocks';
 import { chooseBudget } from '../core/session/choose-budget';
 import { DEFAULT_BUDGET, MAIN_THREAD } from '../core/session/defaults';
 import { LogWriter } from '../core/session/log-writer';
+import { isHeldOut } from '../core/session/other-agents';
 import { Session } from '../core/session/session';
 import { LIMITS } from '../core/text/limits';
 import { copyString } from '../core/text/strings';
@@ -45,17 +46,17 @@ export class LiveSession {
     private saved: number,
   ) {}
 
-  static start(request: SeenRequest, isHeldOut: boolean, context: LiveContext): LiveSession {
+  static start(request: SeenRequest, heldOut: boolean, context: LiveContext): LiveSession {
     const { origin, policy, contents, clock, store } = context;
     const agent = origin.agent ?? request.hints.agent ?? '';
     const writer = LogWriter.start(
       {
         title: titleOf(request),
-        origin: { type: 'live', ...origin, agent, ...(isHeldOut && { heldOut: true }) },
+        origin: { type: 'live', ...origin, agent, ...(heldOut && { heldOut }) },
         encoding: contents.counter.encoding,
         budget: { tokens: DEFAULT_BUDGET, source: 'default' },
         model: request.model || null,
-        policy: isHeldOut ? UNMANAGED : policy,
+        policy: heldOut ? UNMANAGED : policy,
       },
       clock,
     );
@@ -93,8 +94,7 @@ export class LiveSession {
   }
 
   get isHeldOut(): boolean {
-    const { origin } = this.writer.session.start;
-    return origin.type === 'live' && !!origin.heldOut;
+    return isHeldOut(this.writer.session.start);
   }
 
   get policy(): WindowPolicy {

@@ -68,7 +68,7 @@ export class OpenSessions {
       }
     }
     try {
-      const place = await this.context.store.place(this.hashOf(kind, key));
+      const place = await this.context.store.place(placeName(kind, key, this.context.hash));
       if (!place) return undefined;
       const session =
         this.sessions.get(place.session) ?? (await LiveSession.resume(place.session, this.context));
@@ -87,7 +87,7 @@ export class OpenSessions {
     const kept = { key, isSaved: false };
     this.keys.set(thread, keys.set(kind, kept));
     await this.context.store
-      .putPlace(this.hashOf(kind, key), { session: session.id, thread: thread.id })
+      .putPlace(placeName(kind, key, this.context.hash), { session: session.id, thread: thread.id })
       .then(
         () => (kept.isSaved = true),
         (error: unknown) => this.context.onNotice(recordingFault(error)),
@@ -99,8 +99,8 @@ export class OpenSessions {
     this.sessions.clear();
     await Promise.all(all.map((session) => session.close()));
   }
-
-  private hashOf(kind: string, key: string): string {
-    return this.context.hash(toUtf8(`${kind} ${key}`));
-  }
 }
+
+/** The name under which the store keeps the thread that a key leads to. */
+export const placeName = (kind: string, key: string, hash: (bytes: Uint8Array) => string): string =>
+  hash(toUtf8(`${kind} ${key}`));

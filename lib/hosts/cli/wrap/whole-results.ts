@@ -7,6 +7,7 @@ import { Session } from '../../../core/session/session';
 import { toUtf8 } from '../../../core/text/strings';
 import { Offloader, type ToolCall } from '../../../live/offloader';
 import { Spool } from '../../../live/offloader-spool';
+import { placeName } from '../../../live/open-sessions';
 import { canOpenPointers, readersIn } from '../../../live/readers-in-requests';
 import { hashOf } from '../../../live/store';
 import { openScratch } from '../../node/offloader';
@@ -42,7 +43,7 @@ export class WholeResults {
   /** `conversation` is the agent's name for it, as in `Hints`. Undefined if it has not been recorded. */
   async standingOf(conversation: string): Promise<Standing | undefined> {
     const { store } = this.run;
-    const place = await store.place(hashOf(store)(toUtf8(`conversation ${conversation}`)));
+    const place = await store.place(placeName('conversation', conversation, hashOf(store)));
     const events = place && (await store.read(place.session))?.events;
     if (!place || !events?.length) return undefined;
     const { start, threads } = Session.from(events);

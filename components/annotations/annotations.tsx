@@ -47,15 +47,15 @@ const focusButton = (key: string): void =>
   document.querySelector<HTMLElement>(`[data-annotates="${CSS.escape(key)}"]`)?.focus();
 
 /** Opens an editor in the `Annotations` that has the same props. */
-export function AnnotateButton({ hasText, ...props }: Props & { hasText?: boolean }): ReactNode {
+export function AnnotateButton(props: Props): ReactNode {
   const { open } = useEditor(props);
-  const shared = { 'data-annotates': keyOf(props), onClick: () => open({ text: '' }) };
-  return hasText ? (
-    <Button {...shared}>
-      <MessageSquarePlus size={14} /> Add a note
-    </Button>
-  ) : (
-    <IconButton quiet label={`Add a note to ${subjectOf(props.target)}`} {...shared}>
+  return (
+    <IconButton
+      quiet
+      label={`Add a note to ${subjectOf(props.target)}`}
+      data-annotates={keyOf(props)}
+      onClick={() => open({ text: '' })}
+    >
       <MessageSquarePlus size={14} />
     </IconButton>
   );

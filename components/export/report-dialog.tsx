@@ -1,4 +1,5 @@
 import { useCallback, useRef, useState, type ReactNode } from 'react';
+import { plural } from '@/lib/core/text/format';
 import { maskSecrets } from '@/lib/core/text/mask';
 import { MASKING_CAVEAT, type Report, type ReportRequest } from '@/lib/analysis/report/report';
 import { reportFile, TEMPLATE_NAME } from '@/lib/analysis/report/report-file';
@@ -32,12 +33,13 @@ export function ReportDialog({ startsWithText = false, onClose, ...asked }: Repo
   // As they were when the dialog opened, so that what is saved is what was previewed.
   const [{ sessions, thread }] = useState(asked);
   const [includeText, setIncludeText] = useState(startsWithText);
+  const [includeNotes, setIncludeNotes] = useState(false);
   const [title = '', setTitle] = useDraft('report title', JSON.stringify(sessions));
   const prices = usePriceTable();
   const { value, error, isPending } = useLoaded(
     useCallback(
-      () => callEngine('report', { sessions, thread, includeText, prices }),
-      [sessions, thread, includeText, prices],
+      () => callEngine('report', { sessions, thread, includeText, includeNotes, prices }),
+      [sessions, thread, includeText, includeNotes, prices],
     ),
   );
   const built = isPending ? undefined : value;
@@ -69,7 +71,17 @@ export function ReportDialog({ startsWithText = false, onClose, ...asked }: Repo
           The file will have sizes only: no payloads, messages, tool names or paths.
         </p>
       )}
-      {includeText && built && <TextPreview texts={built.quoted} />}
+      {!!value?.annotationCount && (
+        <Switch
+          label={`Include ${plural(value.annotationCount, 'note')}`}
+          checked={includeNotes}
+          onChange={setIncludeNotes}
+        />
+      )}
+      {includeNotes && !includeText && (
+        <Notice>The file will also have the whole of each note. {MASKING_CAVEAT}</Notice>
+      )}
+      {(includeText || includeNotes) && built && <TextPreview texts={built.quoted} />}
       <ErrorNotice error={isPending ? undefined : (error ?? saving.error)} />
       <div ref={actions} className={styles.actions}>
         <Button onClick={close}>Cancel</Button>

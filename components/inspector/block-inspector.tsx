@@ -7,6 +7,7 @@ import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';
 import { select } from '@/lib/state/view-store';
 import { formatBytes, plural } from '@/lib/core/text/format';
+import { AnnotateButton, Annotations } from '../annotations/annotations';
 import { ForkButton } from '../chat/fork-dialog';
 import { EditMemoryButton } from '../memory/edit-memory-button';
 import { TextButton } from '../ui/controls';
@@ -61,12 +62,19 @@ export function BlockInspector({ open, placed, place }: BlockProps & { place: Te
       title={block.call ? <code>{blockTitle(block)}</code> : isNote ? block.label : KIND_NAMES[block.kind]}
       firstTab={[...parts].find(([, part]) => part === placed)?.[0]}
       actions={
-        block.kind === 'user' ? (
-          <ForkButton open={open} from={{ message: block }} />
-        ) : (
-          <EditMemoryButton open={open} placed={result ?? original} />
-        )
+        <>
+          <AnnotateButton pane="inspector" target={{ block: placed.block.id }} />
+          {block.kind === 'user' ? (
+            <ForkButton open={open} from={{ message: block }} />
+          ) : (
+            <EditMemoryButton open={open} placed={result ?? original} />
+          )}
+        </>
       }
+      below={[...new Set([placed, ...parts.values()])].map(
+        (part) =>
+          part && <Annotations key={part.block.id} pane="inspector" target={{ block: part.block.id }} />,
+      )}
       footer={<Lifetime open={open} placed={placed} />}
       tabs={[
         ...tabs,

@@ -11,15 +11,17 @@ import { Badge, Button, TextButton } from '../ui/controls';
 import { Empty, Pending } from '../ui/feedback';
 import { Pane } from '../ui/pane';
 import styles from './inspector.module.css';
+import { TroubleCases } from './trouble-cases';
 
 export function FindingsInspector({ open: { session } }: { open: OpenSession }): ReactNode {
   const { findings, error } = useFindings();
   return (
-    <Pane name="Inspector" title="Findings" hint="costliest first" canEnlarge>
+    <Pane name="Inspector" title="Findings" hint="loops and failures first, then the costliest" canEnlarge>
       {!findings && <Pending error={error}>Looking through the session…</Pending>}
       {findings?.length === 0 && (
         <Empty>
-          Nothing stands out: no oversized result, lost handle, repeated fetch or costly cache break.
+          Nothing stands out: no loop, failure streak, oversized result, lost handle, repeated fetch or costly
+          cache break.
         </Empty>
       )}
       {findings?.map((finding) => (
@@ -30,7 +32,7 @@ export function FindingsInspector({ open: { session } }: { open: OpenSession }):
 }
 
 function FindingCard({ session, finding }: { session: Session; finding: Finding }): ReactNode {
-  const { kind, thread, message, tokens, evidence, remedy } = finding;
+  const { kind, thread, message, tokens, evidence, spans, remedy } = finding;
   const preset =
     session.start.origin.type !== 'replay' && PRESET_DATA.find(({ id }) => id === remedy?.policy);
   function show({ step, block, handle, edit }: Finding['evidence'][number]): void {
@@ -46,19 +48,23 @@ function FindingCard({ session, finding }: { session: Session; finding: Finding 
   return (
     <article className={styles.finding} aria-label={kind}>
       <header>
-        <Badge tone="warn">{kind}</Badge>
+        <Badge tone={kind === 'loop' ? 'bad' : 'warn'}>{kind}</Badge>
         {thread !== session.main.id && <Badge>{thread}</Badge>}
-        <strong>{formatCompact(tokens)} tokens</strong>
+        {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens</strong>}
         {preset && <Button onClick={() => replay(preset.id)}>Replay under {preset.name}</Button>}
       </header>
       <p>{message}</p>
-      <ul>
-        {evidence.map((item, index) => (
-          <li key={index}>
-            <TextButton onClick={() => show(item)}>Step {item.step}</TextButton> {item.text}
-          </li>
-        ))}
-      </ul>
+      {spans ? (
+        <TroubleCases session={session} thread={thread} spans={spans} />
+      ) : (
+        <ul>
+          {evidence.map((item, index) => (
+            <li key={index}>
+              <TextButton onClick={() => show(item)}>Step {item.step}</TextButton> {item.text}
+            </li>
+          ))}
+        </ul>
+      )}
     </article>
   );
 }

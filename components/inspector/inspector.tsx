@@ -9,6 +9,7 @@ import { BlockInspector } from './block-inspector';
 import { EditInspector } from './edit-inspector';
 import { FindingsInspector } from './findings-inspector';
 import { HandleInspector } from './handle-inspector';
+import { NotesInspector } from './notes-inspector';
 import { Overview } from './overview';
 import { PreambleInspector } from './preamble-inspector';
 import { StepInspector } from './step-inspector';
@@ -27,6 +28,7 @@ function inspectorOf(open: OpenSession, selection: Selection | undefined): React
   const key = selection && keyOf(selection);
 
   if (selection?.type === 'findings') return <FindingsInspector open={open} />;
+  if (selection?.type === 'notes') return <NotesInspector open={open} />;
   if (selection?.type === 'preamble') return <PreambleInspector open={open} />;
   if (selection?.type === 'step') return <StepInspector open={open} />;
   if (selection?.type === 'edit' && thread.edits[selection.index]) {

@@ -9,6 +9,7 @@ import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';
 import { usePaneStep } from '@/lib/state/pane-steps';
 import { formatClock, formatInteger, formatPercent, formatUsd } from '@/lib/core/text/format';
+import { AnnotateButton, Annotations } from '../annotations/annotations';
 import { EditWindowButton } from '../chat/edit-window';
 import { ForkButton } from '../chat/fork-dialog';
 import { TextViewer } from '../editor/text-viewer';
@@ -31,6 +32,7 @@ export function StepInspector({ open }: { open: OpenSession }): ReactNode {
       canEnlarge
       title={<StepTitle />}
       actions={<StepActions open={open} />}
+      below={<StepNotes open={open} />}
       tabs={[
         { name: 'Figures', content: <StepFacts open={open} /> },
         wasSent && { name: 'Request', content: <Request open={open} /> },
@@ -43,11 +45,16 @@ export function StepInspector({ open }: { open: OpenSession }): ReactNode {
 
 const StepTitle = (): ReactNode => `Step ${useStep()}`;
 
+const StepNotes = ({ open }: { open: OpenSession }): ReactNode => (
+  <Annotations pane="inspector" target={{ thread: open.thread.id, step: useStep() }} />
+);
+
 function StepActions({ open }: { open: OpenSession }): ReactNode {
   const step = useStep();
   return (
     open.figures[step - 1] && (
       <>
+        <AnnotateButton pane="inspector" target={{ thread: open.thread.id, step }} />
         <EditWindowButton open={open} step={step} />
         <ForkButton open={open} from={{ thread: open.thread.id, step }} />
       </>

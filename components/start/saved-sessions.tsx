@@ -63,7 +63,7 @@ function SavedRow({
   const askToRemove = (): void =>
     confirmFirst({
       question: `Delete “${title}”?`,
-      consequence: 'The session is erased from this browser, and cannot be brought back.',
+      consequence: 'The session and its notes are erased from this browser, and cannot be brought back.',
       yes: 'Delete for good',
       onYes: onRemove,
     });

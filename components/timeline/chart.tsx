@@ -1,12 +1,14 @@
 import { useMemo, useState, type PointerEvent, type ReactNode } from 'react';
-import type { OpenSession } from '@/lib/state/open-session';
+import { revealPlace, type OpenSession } from '@/lib/state/open-session';
 import { useSearchStore } from '@/lib/state/search-store';
 import { wholeRange } from '@/lib/state/step-range';
 import { goToStep, select, showThread, useViewStore } from '@/lib/state/view-store';
 import { useSize, type Size } from '../ui/hooks';
 import { chartDataOf, type ChartData } from './chart-data';
 import { useDrawn } from './chart-mask';
-import { frameOf, lanesThatFit, stepAt } from './frame';
+import { FlagRows, flagRowsOf } from './flag-rows';
+import type { Flag } from './flags';
+import { FLAG_ROW_HEIGHT, frameOf, lanesThatFit, stepAt } from './frame';
 import { MarkCursor } from './mark-cursor';
 import { markAt, type Mark } from './marks';
 import { NothingOffloaded } from './nothing-offloaded';
@@ -17,28 +19,36 @@ import styles from './timeline.module.css';
 import { Tooltip, type Hover } from './tooltip';
 import { useGestures } from './use-gestures';
 
-export function Chart({ open }: { open: OpenSession }): ReactNode {
+export function Chart({ open, flags }: { open: OpenSession; flags: Flag[] }): ReactNode {
   const [size, observe] = useSize();
   const drawn = useDrawn(open);
   return (
     <div ref={observe} className={styles.chart} data-chart>
-      {size && size.width > 0 && <SizedChart open={drawn} size={size} />}
+      {size && size.width > 0 && <SizedChart open={drawn} flags={flags} size={size} />}
     </div>
   );
 }
 
 interface SizedChartProps {
   open: OpenSession;
+  /** Of all threads. It must be memoised. */
+  flags: Flag[];
   size: Size;
   /** For charts that share a scale: the longest one's number of steps. `fixed` must be memoised. */
   steps?: number;
   fixed?: Pick<ChartData, 'ceiling' | 'trigger'>;
 }
 
-export function SizedChart({ open, size, steps, fixed }: SizedChartProps): ReactNode {
+export function SizedChart({ open, flags, size, steps, fixed }: SizedChartProps): ReactNode {
   const range = useViewStore((state) => state.range);
   const hasBand = useSearchStore((state) => state.query !== '');
-  const mostLanes = lanesThatFit(size.height);
+  const threadId = open.thread.id;
+  const rows = useMemo(
+    () => flagRowsOf(flags.filter(({ thread }) => thread === threadId)),
+    [flags, threadId],
+  );
+  const flagRows = rows.length;
+  const mostLanes = lanesThatFit(size.height - flagRows * FLAG_ROW_HEIGHT);
   const data = useMemo(() => ({ ...chartDataOf(open, mostLanes), ...fixed }), [open, mostLanes, fixed]);
   const frame = useMemo(
     () =>
@@ -49,8 +59,9 @@ export function SizedChart({ open, size, steps, fixed }: SizedChartProps): React
         lanes: data.lanes.length,
         tracks: data.tracks.length,
         hasBand,
+        flagRows,
       }),
-    [size, range, steps, data, hasBand],
+    [size, range, steps, data, hasBand, flagRows],
   );
   const [hover, setHover] = useState<Hover>();
   const surface = useGestures(frame, data.steps.length);
@@ -85,6 +96,7 @@ export function SizedChart({ open, size, steps, fixed }: SizedChartProps): React
       onPointerLeave={() => setHover(undefined)}
     >
       <Scene frame={frame} data={data} />
+      {flagRows > 0 && <FlagRows frame={frame} rows={rows} />}
       <OtherSizes frame={frame} open={open} />
       <Playhead frame={frame} open={open} />
       {data.lanes.length === 0 && data.isFinished && <NothingOffloaded frame={frame} open={open} />}
@@ -96,6 +108,7 @@ export function SizedChart({ open, size, steps, fixed }: SizedChartProps): React
 
 function openMark(mark: Mark, { session, thread }: OpenSession): void {
   if (mark.type === 'thread') showThread(session, mark.id);
+  else if (mark.type === 'flag') revealPlace(session, mark.flag);
   else if (mark.type === 'trace') openTraceRange(mark.index);
   else if (mark.type === 'handle') select(mark, session.handles.get(mark.name)?.step);
   else if (mark.type === 'block') select(mark, session.blocks.get(mark.id)?.from);

@@ -5,6 +5,7 @@ export const LANE_HEIGHT = 17;
 export const CACHE_HEIGHT = 10;
 export const TRACK_HEIGHT = 13;
 export const BAND_HEIGHT = 15;
+export const FLAG_ROW_HEIGHT = 16;
 const TOP = 26;
 const AXIS_HEIGHT = 21;
 const NARROW_WIDTH = 640;
@@ -20,6 +21,8 @@ export interface FrameInput {
   tracks?: number;
   /** Leaves room for a trace above the chart. */
   hasBand?: boolean;
+  /** The number of rows for trouble and notes, which lie between a trace and the chart. */
+  flagRows?: number;
 }
 
 /**
@@ -30,6 +33,7 @@ export interface Frame extends FrameInput {
   isNarrow: boolean;
   left: number;
   right: number;
+  flagTop: number;
   top: number;
   waterline: number;
   waterBottom: number;
@@ -44,7 +48,8 @@ export function frameOf(input: FrameInput): Frame {
   const { width, height, range, ceiling, lanes } = input;
   const isNarrow = width < NARROW_WIDTH;
   const [left, right] = isNarrow ? [44, width - 10] : [172, width - 22];
-  const top = TOP + (input.hasBand ? BAND_HEIGHT + 12 : 0);
+  const bandBottom = input.hasBand ? BAND_HEIGHT + 12 : 0;
+  const top = TOP + bandBottom + (input.flagRows ?? 0) * FLAG_ROW_HEIGHT;
   const cacheTop = height - AXIS_HEIGHT - CACHE_HEIGHT;
   const waterBottom = cacheTop - 8 - (input.tracks ?? 0) * TRACK_HEIGHT;
   const waterline = waterBottom - 20 - Math.max(lanes, 0.5) * LANE_HEIGHT;
@@ -53,6 +58,7 @@ export function frameOf(input: FrameInput): Frame {
     isNarrow,
     left,
     right,
+    flagTop: bandBottom + 6,
     top,
     waterline,
     waterBottom,

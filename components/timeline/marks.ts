@@ -1,8 +1,10 @@
 import type { Selection } from '@/lib/state/location';
+import type { Flag } from './flags';
 
 /** What can be pointed at on the chart, apart from a step. */
 export type Mark =
-  | Exclude<Selection, { type: 'step' | 'findings' | 'preamble' }>
+  | Exclude<Selection, { type: 'step' | 'findings' | 'notes' | 'preamble' }>
+  | { type: 'flag'; flag: Flag }
   | { type: 'thread'; id: string }
   | { type: 'trace'; index: number };
 

@@ -22,6 +22,8 @@ interface PaneProps {
   title?: ReactNode;
   hint?: string;
   actions?: ReactNode;
+  /** Stays in view under every tab, and takes no room while it is empty. */
+  below?: ReactNode;
   footer?: ReactNode;
   /** Offers to fill the screen. */
   canEnlarge?: boolean;
@@ -32,6 +34,7 @@ function Frame({
   title,
   hint,
   actions,
+  below,
   footer,
   canEnlarge,
   children,
@@ -81,6 +84,7 @@ function Frame({
         )}
       </header>
       {children}
+      {below && <div className={styles.below}>{below}</div>}
       {footer && <footer className={styles.footer}>{footer}</footer>}
     </section>
   );

@@ -9,6 +9,7 @@ import { formatCompact, formatInteger, formatPercent, formatUsd, plural } from '
 import type { OpenSession } from '@/lib/state/open-session';
 import { useViewStore } from '@/lib/state/view-store';
 import { Figure } from '../ui/figure';
+import { Highlights } from './highlights';
 import { BudgetEditor, RunAgain } from './run-controls';
 import { FollowButton, RunStatus } from './run-status';
 import { threadHeading } from './wording';
@@ -108,6 +109,7 @@ export const FiguresStrip = memo(function FiguresStrip({
       {!isFixed && (origin.type === 'scenario' || origin.type === 'task') && (
         <RunAgain key={open.id} open={open} origin={origin} />
       )}
+      <Highlights open={open} />
     </section>
   );
 });

@@ -7,8 +7,8 @@ import { useSessionStore } from './session-store';
 /** Findings wait this long, so that the engine's one thread first serves what is on screen. */
 const SETTLE_MS = 300;
 
-/** Both fields are unset during a run, and while the findings are being computed. */
-export const useFindings = create<{ findings?: Finding[]; error?: string }>(() => ({}));
+/** The fields are unset during a run, and while the findings are being computed. */
+export const useFindings = create<{ id?: string; findings?: Finding[]; error?: string }>(() => ({}));
 
 /** Findings read the whole session, so for one that keeps growing they are refreshed only this often. */
 const GROWING_MS = 5000;
@@ -25,7 +25,7 @@ export function refreshFindings(): void {
   const settle = (state: { findings?: Finding[]; error?: string }): void => {
     const now = useSessionStore.getState();
     if (now.revision === revision || (now.stored && now.session === session))
-      useFindings.setState(state, true);
+      useFindings.setState({ id, ...state }, true);
   };
   const wait = stored && id === askedOf ? askedAt + GROWING_MS - performance.now() : 0;
   timer = setTimeout(

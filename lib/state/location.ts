@@ -11,6 +11,7 @@ export type SessionSource =
 export type Selection =
   | { type: 'step' }
   | { type: 'findings' }
+  | { type: 'notes' }
   /** The system text and the tool definitions. */
   | { type: 'preamble' }
   | { type: 'block'; id: number; line?: number; offset?: number }
@@ -93,7 +94,8 @@ export function parseView(params: URLSearchParams): ViewLocation {
 }
 
 function parseSelection(text: string, line: number | undefined): Selection | undefined {
-  if (text === 'step' || text === 'findings' || text === 'preamble') return { type: text };
+  if (text === 'step' || text === 'findings' || text === 'notes' || text === 'preamble')
+    return { type: text };
   if (text.startsWith('h_')) return { type: 'handle', name: text, line };
   const number = whole(text.slice(1), 1);
   if (number && text[0] === 'b') return { type: 'block', id: number, line };

@@ -50,6 +50,15 @@ export function revealBlock(session: Session, placed: PlacedBlock, selection?: S
   select(selection ?? { type: 'block', id: placed.block.id }, placed.from);
 }
 
+/** Goes to a step of any thread, and selects a block there or else the step itself. */
+export function revealPlace(
+  session: Session,
+  { thread, step, block }: { thread: string; step: number; block?: number },
+): void {
+  showThread(session, thread);
+  select(block === undefined ? { type: 'step' } : { type: 'block', id: block }, step);
+}
+
 /** The threads that a thread's calls started, each with the first step whose window has its call. */
 export function subAgentsOf(session: Session, parent: Thread): { thread: string; step: number }[] {
   return [...session.threads.values()]

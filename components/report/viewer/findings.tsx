@@ -37,7 +37,7 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
   return (
     <section className={`${styles.card} ${styles.pane}`} aria-label={title}>
       <h2>
-        {title} <small>costliest first</small>
+        {title} <small>loops and failures first, then the costliest</small>
       </h2>
       {whatIf && !isNamed && (
         <article aria-label="Against the original">
@@ -55,12 +55,12 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
           {isNamed && <p className="muted">{[...controlSentences(whatIf), ...whatIf.notes].join(' ')}</p>}
         </article>
       )}
-      {findings.map(({ kind, thread, tokens, count, message, evidence, remedy }) => (
+      {findings.map(({ kind, thread, tokens, count, message, evidence, spans, remedy }) => (
         <article key={`${kind} ${thread}`} aria-label={kind}>
           <header>
-            <Badge tone="warn">{kind}</Badge>
+            <Badge tone={kind === 'loop' ? 'bad' : 'warn'}>{kind}</Badge>
             {thread !== session.main.id && <Badge>{thread}</Badge>}
-            <strong>{formatCompact(tokens)} tokens</strong>
+            {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens</strong>}
             <span className="muted">{plural(count, 'case')}</span>
           </header>
           <p>
@@ -71,7 +71,8 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
       ))}
       {findings.length === 0 && (
         <article className="muted">
-          Nothing stands out: no oversized result, lost handle, repeated fetch or costly cache break.
+          Nothing stands out: no loop, failure streak, oversized result, lost handle, repeated fetch or costly
+          cache break.
         </article>
       )}
       {checks.length > 0 && (

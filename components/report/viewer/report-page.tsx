@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, type ReactNode } from 'react';
 import { MASKING_CAVEAT, type Report } from '@/lib/analysis/report/report';
 import { Session } from '@/lib/core/session/session';
 import { fitViewTo, goToStep, resetView, useViewStore } from '@/lib/state/view-store';
+import { Annotations } from './annotations';
 import { Figures } from './figures';
 import { Findings } from './findings';
 import styles from './report.module.css';
@@ -43,6 +44,9 @@ export function ReportPage({ report }: { report: Report }): ReactNode {
       </header>
       <Figures shown={shown} />
       <Timelines shown={inThread} longest={longest} isNamed={!isOne} />
+      {shown.map((each) => (
+        <Annotations key={each.open.id} {...each} isNamed={!isOne} onReveal={reveal} />
+      ))}
       <div className={styles.columns}>
         {inThread.map((each) => (
           <StepDetail key={each.open.id} {...each} isNamed={!isOne} />
@@ -64,6 +68,11 @@ export function ReportPage({ report }: { report: Report }): ReactNode {
               ? `This file quotes labels and the start of each message and result. ${MASKING_CAVEAT}`
               : 'This file has no payloads and no message text. Tools, handles and sub-agents are numbered, not named.'}
           </li>
+          {shown.some(({ reported }) => reported.annotations.length > 0) && (
+            <li>
+              The notes were written by a person and not by Spillway. Likely secrets in them are masked.
+            </li>
+          )}
         </ul>
       </section>
     </main>

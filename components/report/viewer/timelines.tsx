@@ -3,8 +3,9 @@ import { useMemo, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
 import { SizedChart } from '../../timeline/chart';
 import { chartDataOf } from '../../timeline/chart-data';
-import { LANE_HEIGHT, lanesThatFit, TRACK_HEIGHT } from '../../timeline/frame';
-import { Legend, ReplayControls, ThreadPicker } from '../../timeline/timeline';
+import { flagRowsOf } from '../../timeline/flag-rows';
+import { FLAG_ROW_HEIGHT, LANE_HEIGHT, lanesThatFit, TRACK_HEIGHT } from '../../timeline/frame';
+import { Legend, ReplayControls, ThreadPicker } from '../../timeline/controls';
 import timeline from '../../timeline/timeline.module.css';
 import { IconButton } from '../../ui/controls';
 import { useSize, useWindowEvent } from '../../ui/hooks';
@@ -38,14 +39,16 @@ export function Timelines({ shown, longest, isNamed }: TimelinesProps): ReactNod
   const charts = useMemo(() => {
     const data = shown.map(({ open }) => chartDataOf(open, lanesThatFit(Infinity)));
     const ceiling = Math.max(...data.map((each) => each.ceiling));
-    return shown.map(({ open, reported }, index) => ({
+    return shown.map(({ open, reported, flags }, index) => ({
       open,
+      flags,
       fixed: { ceiling, trigger: reported.trigger },
       // Lanes add to the height, so that a token is as tall in one chart as in the next.
       height:
         (isOne ? HEIGHT_ALONE : HEIGHT_STACKED) +
         Math.max(0.5, data[index].lanes.length) * LANE_HEIGHT +
-        data[index].tracks.length * TRACK_HEIGHT,
+        data[index].tracks.length * TRACK_HEIGHT +
+        flagRowsOf(flags.filter(({ thread }) => thread === open.thread.id)).length * FLAG_ROW_HEIGHT,
     }));
   }, [shown, isOne]);
   const [fullest] = shown.toSorted((a, b) => b.open.session.threads.size - a.open.session.threads.size);
@@ -61,20 +64,21 @@ export function Timelines({ shown, longest, isNamed }: TimelinesProps): ReactNod
             <Keyboard />
           </IconButton>
         </div>
-        {!isNamed && <Legend open={longest.open} />}
+        {!isNamed && <Legend open={longest.open} flags={longest.flags} />}
       </div>
-      {charts.map(({ open, fixed, height }) => (
+      {charts.map(({ open, flags, fixed, height }) => (
         <div key={open.id} role="group" aria-label={open.id} className={styles.chart}>
           {isNamed && (
             <header>
               <h2>{open.id}</h2>
-              <Legend open={open} />
+              <Legend open={open} flags={flags} />
             </header>
           )}
           <div className={timeline.chart} style={{ height }}>
             {!!width && (
               <SizedChart
                 open={open}
+                flags={flags}
                 size={{ width, height }}
                 steps={longest.open.figures.length}
                 fixed={fixed}

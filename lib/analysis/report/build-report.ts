@@ -1,10 +1,12 @@
 import type { Contents } from '../../core/payload/contents';
+import { placeAnnotations, type Annotation } from '../../core/session/annotations';
 import type { BlockId } from '../../core/session/blocks';
 import type { Session } from '../../core/session/session';
 import { clip, fromUtf8 } from '../../core/text/strings';
 import { areOneTask, sidesOf } from '../comparison/sides';
 import { verdictOf } from '../comparison/verdict';
 import { findingsOf } from '../findings/findings';
+import { sumOf } from '../lists';
 import { maskerFor, maskSecrets } from '../../core/text/mask';
 import { namesFor, withoutText, type Quote } from './names';
 import type { Report, ReportOptions } from './report';
@@ -22,6 +24,7 @@ const BYTES_READ = 4 * LONGEST_EXCERPT;
 export interface ReportSource {
   session: Session;
   contents: Contents;
+  annotations?: Annotation[];
   /** The user's name for it. It may quote the session, so it is shown only if text is included. */
   name?: string;
 }
@@ -30,6 +33,8 @@ export interface BuiltReport {
   report: Report;
   /** For a preview: each distinct text that the report quotes, exactly as it has it. */
   quoted: string[];
+  /** How many notes the sessions have, whether or not the report includes them. */
+  annotationCount: number;
 }
 
 interface BuildOptions extends ReportOptions {
@@ -39,21 +44,22 @@ interface BuildOptions extends ReportOptions {
 
 export async function buildReport(
   sources: readonly ReportSource[],
-  { includeText = false, title, thread, prices, scenarios = [] }: BuildOptions = {},
+  { includeText = false, includeNotes = false, title, thread, prices, scenarios = [] }: BuildOptions = {},
   signal?: AbortSignal,
 ): Promise<BuiltReport> {
   const sessions = sources.map(({ session }) => session);
   const examined: Examined[] = [];
-  for (const { session, contents } of sources) {
+  for (const { session, contents, annotations = [] } of sources) {
     examined.push({
       names: namesFor(session, includeText),
       findings: await findingsOf(session, contents, signal),
+      annotations: includeNotes ? placeAnnotations(session, annotations) : [],
       openings: includeText ? await openingsOf(session, contents) : new Map(),
       excerptLength: excerptLengthOf(sessions),
     });
   }
 
-  function assemble(quote: Quote): Report {
+  function assemble(quote: Quote, quoteAnnotation = quote): Report {
     const isOneTask = areOneTask(sessions);
     const entries = sources.map(({ session, name }) => {
       const plain = isOneTask ? sideName(session, quote) : titleOf(session, scenarios, quote);
@@ -68,22 +74,30 @@ export async function buildReport(
       verdict: sides.length > 1 ? verdictOf(sides) : undefined,
       notes: notesOf(sides, prices, quote),
       thread: thread && examined[0].names.thread(thread),
-      sessions: sides.map((side, index) => reportedSession(side, examined[index], prices, quote)),
+      sessions: sides.map((side, index) =>
+        reportedSession(side, examined[index], prices, quote, quoteAnnotation),
+      ),
     };
   }
-  if (!includeText) return { report: assemble(withoutText), quoted: [] };
+  const annotationCount = sumOf(sources, ({ annotations = [] }) => annotations.length);
+  if (!includeText && !includeNotes) return { report: assemble(withoutText), quoted: [], annotationCount };
 
   // A first pass gathers the texts, because a secret that is found in one must be masked in all.
   const texts = new Set<string>();
   assemble((text) => (texts.add(text), ''));
+  // A note may repeat a secret that only the session's own text shows to be one.
+  for (const { session, contents } of includeText ? [] : sources) {
+    for (const opening of (await openingsOf(session, contents)).values()) texts.add(opening);
+  }
   const mask = maskerFor(texts);
   const quoted = new Set<string>();
-  const report = assemble((text, standIn = '', maxLength = LONGEST_QUOTE) => {
+  const masked: Quote = (text, standIn = '', maxLength = LONGEST_QUOTE) => {
     const shown = clip(mask(text), maxLength);
     if (shown) quoted.add(shown);
     return shown || standIn;
-  });
-  return { report, quoted: [...quoted] };
+  };
+  const report = assemble(includeText ? masked : withoutText, masked);
+  return { report, quoted: [...quoted], annotationCount };
 }
 
 /** The more blocks there are, the less is quoted of each. */

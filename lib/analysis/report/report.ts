@@ -1,3 +1,4 @@
+import type { Annotation } from '../../core/session/annotations';
 import type { BlockId } from '../../core/session/blocks';
 import type { Grade, SessionEvent, Usage } from '../../core/session/events';
 import type { PriceTable } from '../../core/session/prices';
@@ -11,6 +12,8 @@ import type { WhatIfSettings } from '../what-if/replay';
 export interface ReportOptions {
   /** Labels, titles and the start of each block, with likely secrets masked. */
   includeText?: boolean;
+  /** The user's notes, masked in the same way. */
+  includeNotes?: boolean;
   title?: string;
   /** The thread that the report opens at. */
   thread?: string;
@@ -28,7 +31,10 @@ export interface StepMeasure {
   usage?: Usage;
 }
 
-export interface ReportedFinding extends Pick<Finding, 'kind' | 'thread' | 'message' | 'tokens' | 'count'> {
+export interface ReportedFinding extends Pick<
+  Finding,
+  'kind' | 'thread' | 'message' | 'tokens' | 'count' | 'spans'
+> {
   evidence: { step: number; text: string }[];
   /** The name of a preset that would help. */
   remedy?: string;
@@ -47,6 +53,8 @@ export interface ReportedSession {
   /** By thread. Sizes are worked out in advance, so that the file needs no model name, time or price. */
   steps: Record<string, StepMeasure[]>;
   findings: ReportedFinding[];
+  /** Empty unless notes are included. */
+  annotations: Pick<Annotation, 'thread' | 'step' | 'block' | 'text'>[];
   whatIf?: WhatIfFigures;
   /** This and `checks` are empty unless text is included. */
   excerpts: Record<BlockId, string>;

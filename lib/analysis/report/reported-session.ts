@@ -1,5 +1,6 @@
 import { PRESET_DATA } from '../../core/policy/preset-data';
 import { markedShares } from '../../core/policy/scaling';
+import type { Annotation } from '../../core/session/annotations';
 import type { BlockId } from '../../core/session/blocks';
 import type { PriceTable } from '../../core/session/prices';
 import type { Side } from '../comparison/sides';
@@ -17,15 +18,18 @@ const MOST_LOSSES = 50;
 export interface Examined {
   names: Names;
   findings: Finding[];
+  /** Those to include. */
+  annotations: Annotation[];
   openings: Map<BlockId, string>;
   excerptLength: number;
 }
 
 export function reportedSession(
   { name, session, outcome, totals, cost, steps }: Side,
-  { names, findings, openings, excerptLength }: Examined,
+  { names, findings, annotations, openings, excerptLength }: Examined,
   prices: PriceTable | undefined,
   quote: Quote,
+  quoteAnnotation: Quote,
 ): ReportedSession {
   const whatIf = figuresOf(session);
   return {
@@ -43,6 +47,12 @@ export function reportedSession(
       ]),
     ),
     findings: findings.map((finding) => findingOf(finding, names, quote)),
+    annotations: annotations.map(({ thread, step, block, text }) => ({
+      thread: names.thread(thread),
+      step,
+      block,
+      text: quoteAnnotation(text, '', Infinity),
+    })),
     whatIf: whatIf && whatIfOf(whatIf, names, quote),
     excerpts: Object.fromEntries([...openings].map(([id, text]) => [id, quote(text, '', excerptLength)])),
     checks: (session.stop?.grade?.checks ?? [])
@@ -61,7 +71,7 @@ const measureOf = (figures: StepFigures): StepMeasure => {
 };
 
 const findingOf = (
-  { kind, thread, message, tokens, count, evidence, remedy }: Finding,
+  { kind, thread, message, tokens, count, evidence, spans, remedy }: Finding,
   names: Names,
   quote: Quote,
 ): ReportedFinding => ({
@@ -71,6 +81,7 @@ const findingOf = (
   tokens,
   count,
   evidence: evidence.map(({ step, text }) => ({ step, text: quote(text) })),
+  spans: spans?.map(({ step, lastStep, block, text }) => ({ step, lastStep, block, text: quote(text) })),
   remedy: PRESET_DATA.find(({ id }) => id === remedy?.policy)?.name,
 });
 

@@ -158,6 +158,7 @@ export function createProgram(app: string): Command {
     .requiredOption('--out <file>', 'the HTML file, or - for standard output')
     .option('--title <text>', "the report's heading")
     .option('--include-text', 'quote labels and the start of each message, with likely secrets masked')
+    .option('--include-notes', "include a .spillway file's notes, with likely secrets masked")
     .action(async (path: string, _, command: Command) => {
       const options = command.optsWithGlobals<ReportCommandOptions>();
       const fault = outUsageFault(options);

@@ -2,6 +2,7 @@ import { callCountSentence } from '../../../analysis/call-counts';
 import type { Finding } from '../../../analysis/findings/finding';
 import { findingsOf } from '../../../analysis/findings/findings';
 import { savingOf } from '../../../analysis/saving';
+import { placeAnnotations } from '../../../core/session/annotations';
 import type { FileCounts, ImportedFile } from '../../../core/session/events';
 import { shortCallLabel } from '../../../core/session/labels';
 import type { Session } from '../../../core/session/session';
@@ -53,6 +54,7 @@ export async function inspect(path: string, options: OutputOptions & ThreadChoic
     }));
     const choice =
       runs && runs.length > 1 ? { run, runs: runs.map(({ title, steps }) => ({ title, steps })) } : undefined;
+    const notes = notesOf(transcript);
     const live = origin.type === 'live' ? { origin } : undefined;
     printJson({
       ...choice,
@@ -62,6 +64,7 @@ export async function inspect(path: string, options: OutputOptions & ThreadChoic
       threads,
       skipped: file.skipped,
       findings,
+      ...(notes.length > 0 && { notes }),
       saving: savingOf(session),
     });
     if (choice && !options.run) note(firstRunNote(choice.runs.length));
@@ -70,6 +73,12 @@ export async function inspect(path: string, options: OutputOptions & ThreadChoic
     print(await summary(transcript, file, findings, path, run));
   }
 }
+
+const notesOf = ({
+  session,
+  annotations = [],
+}: Transcript): { thread: string; step: number; text: string }[] =>
+  placeAnnotations(session, annotations).map(({ thread, step, text }) => ({ thread, step, text }));
 
 const stepsOf = (thread: Thread): number => thread.steps.filter((step) => !step.refused).length;
 
@@ -111,6 +120,13 @@ async function summary(
 
   return [
     `${title}\n${about.join(' · ')}`,
+    section(
+      'Notes',
+      notesOf(transcript).map((each) => [
+        `Step ${each.step}${each.thread === session.main.id ? '' : ` of ${each.thread}`}`,
+        oneLine(each.text, each.text.length),
+      ]),
+    ),
     section('Where it came from', liveOriginRows(origin)),
     section(
       `The whole of ${file.name}`,

@@ -20,6 +20,7 @@ export interface ReportCommandOptions extends OutputOptions, ThreadChoice, WhatI
   out: string;
   title?: string;
   includeText?: boolean;
+  includeNotes?: boolean;
 }
 
 const PREVIEWED = 12;
@@ -27,7 +28,7 @@ const LINE_LENGTH = 100;
 
 /** `app` is the folder of the built workbench, which has the viewer. */
 export async function report(app: string, path: string, options: ReportCommandOptions): Promise<void> {
-  const { out, json, policy = path, title, includeText = false, thread } = options;
+  const { out, json, policy = path, title, includeText = false, includeNotes, thread } = options;
   const files = await findTranscript(path);
   const output = await prepareOutput(out, [...pathsToKeep(files), policy]);
   const template = await readFile(join(app, TEMPLATE_NAME), 'utf8').catch(() => {
@@ -36,16 +37,30 @@ export async function report(app: string, path: string, options: ReportCommandOp
   const recorded = await loadTranscript(await readFiles(files), options);
   const replayed = await underPolicy(recorded, options);
   const sources: ReportSource[] = replayed === recorded ? [recorded] : [recorded, replayed];
-  const built = await buildReport(sources, { title, includeText, thread, scenarios: SCENARIO_CARDS });
+  const built = await buildReport(sources, {
+    title,
+    includeText,
+    includeNotes,
+    thread,
+    scenarios: SCENARIO_CARDS,
+  });
 
   for (const warning of importWarnings(recorded.session.start.origin)) note(warning);
-  if (includeText) note(preview(built.quoted));
+  const hasNotes = !!includeNotes && built.annotationCount > 0;
+  if (includeText || hasNotes) note(preview(built.quoted));
+  if (includeNotes && !hasNotes)
+    note('There are no notes to include. Only a .spillway file that the workbench exported has any.');
+  if (!includeNotes && built.annotationCount > 0)
+    note(
+      `The report leaves out ${plural(built.annotationCount, 'note')}. To include notes, add --include-notes.`,
+    );
   const bytes = toUtf8(await reportFile(template, built.report));
   await output.write([bytes]);
 
   if (json) printJson({ out, bytes: bytes.length, includesText: includeText, quoted: built.quoted });
   else if (out !== STANDARD_STREAM) {
-    const holds = includeText ? 'Read it before you share it.' : 'It has no payloads and no message text.';
+    const holds =
+      includeText || hasNotes ? 'Read it before you share it.' : 'It has no payloads and no message text.';
     print(`Wrote ${out} (${formatBytes(bytes.length)}). ${holds}`);
   }
 }

@@ -90,7 +90,11 @@ export async function run(scenario: string | undefined, options: RunOptions): Pr
   const answer = stop.reason === 'answered' ? await answerAfter(stepsBefore, session, contents) : null;
   const hasNewSteps = liveThread(session).steps.length > stepsBefore;
   // Save before printing: if the reader of our output has gone, printing ends the process.
-  const saving = save(session, contents.store, { hasNewSteps, isPaidFor: !!model.isConnected });
+  const saving = save(session, contents.store, {
+    hasNewSteps,
+    isPaidFor: !!model.isConnected,
+    annotations: resumed?.annotations,
+  });
   await saving.catch(() => undefined);
 
   if (json)

@@ -3,6 +3,7 @@ import { liveThread } from '../../../agent/log-position';
 import type { Model } from '../../../agent/model';
 import type { Policy } from '../../../agent/policy';
 import type { Contents } from '../../../core/payload/contents';
+import type { Annotation } from '../../../core/session/annotations';
 import { forkLog } from '../../../core/session/fork';
 import { Session } from '../../../core/session/session';
 import { InputError } from '../../../core/text/errors';
@@ -20,6 +21,8 @@ export interface ResumeFlags {
 interface Resumed {
   session: Session;
   contents: Contents;
+  /** The file's notes, which go on into the file that the run saves. A fork starts with none. */
+  annotations?: Annotation[];
   /** What `--out` may not replace. */
   inputs: string[];
   /** The path of the `.spillway` file, if the run adds to it and so may replace it. */
@@ -34,7 +37,9 @@ export async function loadResumed(
   model: Model,
 ): Promise<Resumed> {
   const files = await findTranscript(path);
-  const { session, contents, runs } = await loadTranscript(await readFiles(files), { run: flags.run });
+  const { session, contents, runs, annotations } = await loadTranscript(await readFiles(files), {
+    run: flags.run,
+  });
   const thread = liveThread(session);
   const lastModel = thread.steps.findLast((step) => !step.refused)?.model ?? session.start.model;
   if (flags.model === undefined && lastModel !== model.id) {
@@ -47,6 +52,7 @@ export async function loadResumed(
     return {
       session,
       contents,
+      annotations,
       ...(runs || files[0].stored ? { inputs: pathsToKeep(files) } : { inputs: [], grows: files[0].path }),
     };
   }

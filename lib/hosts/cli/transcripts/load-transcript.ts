@@ -1,5 +1,6 @@
 import { blobBytes } from '../../../core/payload/chunks';
 import { Contents } from '../../../core/payload/contents';
+import type { Annotation } from '../../../core/session/annotations';
 import { withListPrices } from '../../../core/session/record-prices';
 import { Session } from '../../../core/session/session';
 import { isSessionBlob, readSessionFile } from '../../../core/session/session-file';
@@ -29,6 +30,8 @@ export interface Transcript {
   session: Session;
   thread: Thread;
   contents: Contents;
+  /** Only a `.spillway` file has any. */
+  annotations?: Annotation[];
   /** Every run in the files. A `.spillway` file is a saved session, and lists none. */
   runs?: Pick<TranscriptRun, 'title' | 'steps'>[];
 }
@@ -45,8 +48,12 @@ async function readSaved({ blob, stored }: ReadFile, run = 1): Promise<Omit<Tran
   checkRun(run, 1);
   if (stored) return loadStored(stored);
   const store = new DiskPayloadStore();
-  const session = Session.from(await withListPrices(await readSessionFile(blobBytes(blob), store)));
-  return { session, contents: new Contents(store, await loadCounter(session.start.encoding)) };
+  let annotations: Annotation[] = [];
+  const events = await readSessionFile(blobBytes(blob), store, {
+    onAnnotations: (read) => (annotations = read),
+  });
+  const session = Session.from(await withListPrices(events));
+  return { session, annotations, contents: new Contents(store, await loadCounter(session.start.encoding)) };
 }
 
 async function readRun(files: InputFile[], chosen?: number): Promise<Omit<Transcript, 'thread'>> {

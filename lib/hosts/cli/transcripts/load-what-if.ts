@@ -34,5 +34,11 @@ export async function underPolicy(transcript: Transcript, options: WhatIfOptions
   if (options.policy === undefined && options.budget === undefined && options.compactions !== false)
     return transcript;
   const { session } = await loadWhatIf(transcript, options);
-  return { ...transcript, session, thread: session.thread(transcript.thread.id), contents: session.contents };
+  return {
+    ...transcript,
+    annotations: [],
+    session,
+    thread: session.thread(transcript.thread.id),
+    contents: session.contents,
+  };
 }

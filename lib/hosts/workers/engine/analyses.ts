@@ -23,6 +23,7 @@ import type { Controls } from '../../../core/session/replay-origin';
 import type { Session } from '../../../core/session/session';
 import { SCENARIO_CARDS } from '../../../demo/scenarios/catalogue';
 import type { UpdateListener } from '../protocol';
+import { annotationsOf } from './annotations';
 import { contentsOf, job, readOnlyContents, sessionById } from './host';
 import { openLog, sendLog } from './saved-sessions';
 import { copyStoredTexts } from './stored';
@@ -134,7 +135,14 @@ export const report = ({ sessions, ...options }: ReportRequest): Promise<BuiltRe
     for (const { id, whatIf: settings, name } of sessions) {
       const replayed = settings && (await replay(id, settings)).session;
       const session = replayed ?? (await sessionById(id));
-      sources.push({ name, session, contents: replayed?.contents ?? (await readOnlyContents()) });
+      // A what-if that is not saved has no notes of its own.
+      const annotations = replayed ? [] : (await annotationsOf(id)).annotations;
+      sources.push({
+        name,
+        session,
+        annotations,
+        contents: replayed?.contents ?? (await readOnlyContents()),
+      });
     }
     return buildReport(sources, { ...options, scenarios: SCENARIO_CARDS }, signal);
   });

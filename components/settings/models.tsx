@@ -11,6 +11,7 @@ import { confirmFirst } from '../ui/confirm';
 import { Button, Field, IconButton, Select, Switch } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
 import { Toolbar } from '../ui/pane';
+import { LocalServers } from './local-servers';
 import { AddressNotice, Card, Confirmation, KeyField, Section, TextField, useCheck } from './parts';
 
 const OTHER = { name: 'Another server', provider: 'openai-compatible', baseUrl: '' } as const;
@@ -26,6 +27,7 @@ export function Models(): ReactNode {
       title="Models"
       intro="The browser calls a model's server directly. A model that you add here can be chosen wherever a run starts; a link always runs the built-in agent."
     >
+      <LocalServers />
       {models.map((entry) => (
         <ModelCard key={entry.id} entry={entry} />
       ))}

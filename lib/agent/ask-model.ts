@@ -19,11 +19,13 @@ import { describeWindow, requireRoom, requireUncut } from './window-limit';
 /** The share of the budget for listing handles in a forced compaction. */
 const HANDLES_SHARE = 0.1;
 
+type AskOptions = LoopOptions & { mustCall?: boolean };
+
 /** The model's response to the window. One that is too large is logged as a refused step, and stops the thread. */
 export async function askModel(
   log: LogWriter,
   window: WindowManager,
-  options: LoopOptions,
+  options: AskOptions,
 ): Promise<{ response: ModelResponse } | { stop: Stop }> {
   const { thread, session } = log;
   const budget = session.budget.tokens;
@@ -54,10 +56,11 @@ export async function askModel(
   }
 }
 
-async function respond(log: LogWriter, options: LoopOptions): Promise<ModelResponse> {
+async function respond(log: LogWriter, options: AskOptions): Promise<ModelResponse> {
   const { thread } = log;
   const { model, contents, signal, onText, spending } = options;
   const request = await buildRequest(thread.window, contents);
+  if (options.isSmall && options.mustCall) request.mustCall = true;
   const listener: TextListener | undefined = onText && ((...text) => onText(...text, thread.id));
   let isFirstTry = true;
 

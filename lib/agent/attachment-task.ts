@@ -86,6 +86,7 @@ export function fileTools(attachments: Attachment[]): Tool[] {
     name: 'open_file',
     description: 'Returns the whole of an attached file.',
     parameters: z.object({ name: z.string() }),
+    choices: { name: attachments.map(({ name }) => name) },
     title: ({ name }) => name,
     run({ name }) {
       const attachment = attachments.find((candidate) => candidate.name === name);

@@ -125,7 +125,7 @@ export class Loop {
   private async fitBudget(): Promise<void> {
     const { model, signal } = this.options;
     const window = await model.serverWindow?.(signal);
-    if (window) fitBudget(this.log, model, window);
+    if (window) fitBudget(this.log, model, window, this.options.isSmall);
   }
 
   private async prepareWindow(): Promise<void> {
@@ -150,7 +150,9 @@ export class Loop {
     if (limit) return { reason: 'step-limit', detail: limit };
     await this.prepareWindow();
 
-    const asked = await askModel(this.log, this.window, this.options);
+    // A small model would sooner make an answer up than look. Later questions may need nothing new.
+    const mustCall = this.task.tools.length > 0 && this.log.thread.steps.length === 0;
+    const asked = await askModel(this.log, this.window, { ...this.options, mustCall });
     if ('stop' in asked) return asked.stop;
     const { response } = asked;
     const calls = await logResponse(response, model, this.log, contents);

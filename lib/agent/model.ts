@@ -36,5 +36,7 @@ export interface Model extends Summariser {
   readonly isHosted?: boolean;
   /** Asks the server for the size of the context window, if it has a way to say. The answer is cached. */
   serverWindow?(signal?: AbortSignal): Promise<ServerWindow | undefined>;
+  /** Whether it has so few parameters that it needs the help in small-model.ts. */
+  isSmall?(signal?: AbortSignal): Promise<boolean>;
   respond(request: ModelRequest, signal?: AbortSignal, onText?: TextListener): Promise<ModelResponse>;
 }

@@ -52,7 +52,11 @@ export function continueSession(options: ContinueOptions): Promise<Session> {
 
 async function runToStop(log: LogWriter, options: TaskOptions, message?: FollowUp): Promise<Session> {
   const { session, clock } = log;
-  const stop = await new Loop(log, options.task, options).toEnd(message).catch((error: unknown): Stop => {
+  const run = async (): Promise<Stop> => {
+    const isSmall = await options.model.isSmall?.(options.signal);
+    return new Loop(log, options.task, { ...options, isSmall }).toEnd(message);
+  };
+  const stop = await run().catch((error: unknown): Stop => {
     if (options.signal?.aborted) return { reason: 'cancelled' };
     return error instanceof Halt ? error.stop : { reason: 'error', detail: messageOf(error) };
   });

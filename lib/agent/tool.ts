@@ -21,6 +21,8 @@ export interface Tool<Arguments = unknown> {
   parameters: z.ZodType<Arguments>;
   /** What the model is shown in place of `parameters`, for a tool that checks its own arguments. */
   jsonSchema?: ToolDefinition['parameters'];
+  /** The only values that an argument can have. A small model is held to them. */
+  choices?: Record<string, string[]>;
   /** Its results are facts that change, such as a balance, so each carries the time at which it was true. */
   changes?: true;
   /** For the loop's own tools: if a stopped run left a call without a result, it is safe to make it again. */

@@ -13,6 +13,7 @@ import { parseExact } from '../core/text/exact-json';
 import type { Spending } from './caps';
 import { MeteredEmbedder } from './metered-embedder';
 import type { Policy } from './policy';
+import { briefReaders, SMALL_REPLY_TOKENS } from './small-model';
 import { Halt } from './stop';
 import type { ResultMarks, Tool, ToolOutput } from './tool';
 
@@ -33,6 +34,8 @@ export interface ToolboxOptions extends Pick<ReaderContext, 'sandbox' | 'embeddi
   tools: Tool[];
   policy: Policy;
   contents: Contents;
+  /** Set by the run, from `Model.isSmall`. */
+  isSmall?: boolean;
   /** What the whole run has used. */
   spending?: Spending;
   signal?: AbortSignal;
@@ -55,12 +58,20 @@ export class Toolbox {
   ) {}
 
   definitions(): ToolDefinition[] {
-    const own = this.options.tools.map(({ name, description, parameters, jsonSchema }) => {
+    const { tools, policy, embeddings, isSmall } = this.options;
+    const own = tools.map(({ name, description, parameters, jsonSchema, choices }) => {
       const { $schema: _, ...schema } = jsonSchema ?? z.toJSONSchema(parameters, { io: 'input' });
+      if (isSmall && choices) {
+        const fields = Object.entries(choices).map(([field, values]) => [
+          field,
+          { type: 'string', enum: values },
+        ]);
+        schema.properties = { ...(schema.properties as object), ...Object.fromEntries(fields) };
+      }
       return { name, description, parameters: schema };
     });
-    const { policy, embeddings } = this.options;
-    return [...own, ...policy.readers.map(embeddings ? definitionWithEmbeddings : readerDefinition)];
+    const readers = policy.readers.map(embeddings ? definitionWithEmbeddings : readerDefinition);
+    return [...own, ...(isSmall ? briefReaders(readers) : readers)];
   }
 
   async run(name: string, argumentsText: string, label: string, call?: Block): Promise<ToolResult> {
@@ -107,12 +118,12 @@ export class Toolbox {
   }
 
   private async read(reader: ReaderName, args: unknown): Promise<ToolResult> {
-    const { contents, policy, signal, sandbox, embeddings, spending } = this.options;
+    const { contents, policy, signal, sandbox, embeddings, spending, isSmall } = this.options;
     const embedder = embeddings && new MeteredEmbedder(embeddings.embedder, contents.counter, spending);
     const { text, failed, handle, ranges } = await runReader(reader, args, {
       handles: sessionScope(this.session, contents),
       counter: contents.counter,
-      maxTokens: roomFor(policy.replyTokens, this.session),
+      maxTokens: roomFor(Math.min(policy.replyTokens, isSmall ? SMALL_REPLY_TOKENS : Infinity), this.session),
       signal,
       sandbox,
       embeddings: embedder && { ...embeddings, embedder },

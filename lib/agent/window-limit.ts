@@ -15,22 +15,33 @@ const REQUEST_SHARE = 0.75;
 /** In a request below this share of the window, the server's fixed overhead distorts the ratio of token counts. */
 const RELIABLE_SHARE = 1 / 3;
 
+/** Small models have small vocabularies. SmolLM2 counts about this many tokens of a log to one of ours. */
+const SMALL_MODEL_RATIO = 1.5;
+const LONGEST_SMALL_RESPONSE = 1024;
+
+/** The output limit for a small model. */
+export const responseRoom = (window?: ServerWindow): number =>
+  Math.min(LONGEST_SMALL_RESPONSE, Math.floor((window?.tokens ?? Infinity) * (1 - REQUEST_SHARE)));
+
 export const describeWindow = ({ tokens, advice }: ServerWindow): string =>
   `The server gives this model a context window of only ${formatInteger(tokens)} tokens. ${advice}`;
 
-/** Adjusts a default budget to the server's window, up or down. One set by the user or a scenario is kept. */
-export function fitBudget(log: LogWriter, model: Model, window: ServerWindow): void {
+/**
+ * Adjusts a default budget to the server's window, up or down. One set by the user is kept. So is a scenario's, except
+ * for a small model, which could otherwise run almost none of them.
+ */
+export function fitBudget(log: LogWriter, model: Model, window: ServerWindow, isSmall = false): void {
   const { session } = log;
   const wanted = wantedBudget(session);
-  if (wanted.source === 'user' || wanted.source === 'scenario') return;
-  const room = roomIn(window, session, model);
+  if (wanted.source === 'user' || (wanted.source === 'scenario' && !isSmall)) return;
+  const room = roomIn(window, session, model, isSmall ? SMALL_MODEL_RATIO : 1);
   const budget: Budget = room < wanted.tokens ? { tokens: room, source: 'server' } : wanted;
   if (budget.tokens !== session.budget.tokens) log.write({ type: 'budget', budget });
 }
 
 /** Throws if the request will not fit the server's window. It is not an overflow: the policy is not at fault. */
 export function requireRoom({ session, thread }: LogWriter, model: Model, window: ServerWindow): void {
-  const needed = Math.round(thread.tokens * tokenRatio(window, session, model));
+  const needed = Math.round(thread.tokens * (tokenRatio(window, session, model) ?? 1));
   if (needed < window.tokens) return;
   throw new ModelFault(
     'other',
@@ -87,15 +98,16 @@ function wantedBudget({ events }: Session): Budget {
 }
 
 /** In our tokens. The ratio is rounded to a quarter, so that the budget does not move at every step. */
-function roomIn(window: ServerWindow, session: Session, model: Model): number {
-  const ratio = Math.round(tokenRatio(window, session, model) * 4) / 4;
+function roomIn(window: ServerWindow, session: Session, model: Model, assumedRatio = 1): number {
+  const ratio = Math.round((tokenRatio(window, session, model) ?? assumedRatio) * 4) / 4;
   return Math.ceil((window.tokens * REQUEST_SHARE) / ratio);
 }
 
 /** The highest ratio of the model's count to ours so far. Many tokenizers split numbers into digits. */
-function tokenRatio({ tokens: limit }: ServerWindow, session: Session, model: Model): number {
-  return [...session.threads.values()]
+function tokenRatio({ tokens: limit }: ServerWindow, session: Session, model: Model): number | undefined {
+  const ratios = [...session.threads.values()]
     .flatMap((thread) => ownSteps(session, thread, model))
     .filter(({ usage }) => usage.input >= limit * RELIABLE_SHARE)
-    .reduce((most, { usage, tokens }) => Math.max(most, usage.input / tokens), 1);
+    .map(({ usage, tokens }) => usage.input / tokens);
+  return ratios.length > 0 ? Math.max(1, ...ratios) : undefined;
 }

@@ -10,13 +10,14 @@ import type { SdkCall } from '../../wire/sdk/types';
 import { toolName } from '../../wire/valid-request';
 import type { Model, ModelResponse, ServerWindow, TextListener } from '../model';
 import { isFault, ModelFault } from '../model-fault';
-import { sendUncut } from '../window-limit';
+import { responseRoom, sendUncut } from '../window-limit';
 import { providerOf, readySettingsFor, type ModelConnection } from './connection';
 import { endpointOf, type Endpoint } from './endpoint';
 import { faultOf } from './faults';
+import { answerListener, readGuided } from './guided-response';
+import { isSmall, ModelLookUp, needsGuiding } from './local/look-up';
 import { OutputLimiter, thinkingWithin } from './output-limit';
 import { readResponse } from './read-response';
-import { WindowLookUp } from './server-window';
 import { descriptionPrompt, summaryPrompt } from './summary-prompt';
 import { createFetch, cutShort } from './transport';
 
@@ -57,7 +58,7 @@ class ConnectedModel implements Model {
   readonly baseUrl: string;
   readonly isConnected = true;
   readonly isHosted: boolean;
-  private readonly window?: WindowLookUp;
+  private readonly lookUp?: ModelLookUp;
   private readonly limiter = new OutputLimiter();
   private readonly refusedReasoning = new Set<string>();
   private readonly reportedInputs = new Set<number | undefined>();
@@ -70,12 +71,16 @@ class ConnectedModel implements Model {
     private thinking?: Thinking,
   ) {
     this.isHosted = readySettingsFor(endpoint.baseUrl)?.needsKey ?? false;
-    this.window = this.isHosted ? undefined : new WindowLookUp(id, endpoint, timeoutMs);
+    this.lookUp = this.isHosted ? undefined : new ModelLookUp(id, endpoint, timeoutMs);
     this.baseUrl = endpoint.baseUrl;
   }
 
   async serverWindow(signal?: AbortSignal): Promise<ServerWindow | undefined> {
-    return this.window?.get(signal);
+    return (await this.lookUp?.get(signal))?.window;
+  }
+
+  async isSmall(signal?: AbortSignal): Promise<boolean> {
+    return isSmall((await this.lookUp?.get(signal)) ?? {});
   }
 
   /**
@@ -90,14 +95,22 @@ class ConnectedModel implements Model {
       this.refusedReasoning.has(thought) ? at : [],
     );
     const thinking = thinkingWithin(this.thinking, request.maxOutputTokens);
+    const served = (await this.lookUp?.get(signal)) ?? {};
+    const isGuided = this.api === 'openai-compatible' && needsGuiding(served);
     const settings = {
+      ...(isGuided && { guided: { ...(request.mustCall && { mustCall: request.mustCall }) } }),
       ...(thinking && { thinking }),
       ...(omittedReasoning.length > 0 && { omittedReasoning }),
     };
     try {
       const call = stepCall(this.api, this.id, request, settings);
-      const { response, body, maxOutputTokens } = await this.send(call, request, signal, onText);
-      this.window?.noteResponse();
+      // A small model can repeat itself until the window is full.
+      if (isSmall(served) && !served.reasons) call.maxOutputTokens ??= responseRoom(served.window);
+      const isJson = call.responseFormat !== undefined;
+      const completed = await this.send(call, request, signal, isJson ? answerListener(onText) : onText);
+      const { body, maxOutputTokens } = completed;
+      const response = isJson ? readGuided(completed.response) : completed.response;
+      this.lookUp?.noteResponse();
       this.reportedInputs.add(response.usage?.input);
       const names = new Map(request.tools.map(({ name }) => [toolName(name), name]));
       const calls = response.calls.map((call) => ({ ...call, tool: names.get(call.tool) ?? call.tool }));

@@ -1,6 +1,8 @@
 import { DEFAULT_BUDGET } from '../../core/session/defaults';
 import type { ModelRequest } from '../../core/session/request';
 import { messageOf } from '../../core/text/errors';
+import { formatInteger } from '../../core/text/format';
+import type { ServerWindow } from '../model';
 import { ModelFault } from '../model-fault';
 import { describeWindow } from '../window-limit';
 import { connectModel } from './connect-model';
@@ -27,6 +29,7 @@ const TEST_REQUEST: ModelRequest = {
     },
   ],
   messages: [{ role: 'user', text: 'Call the ping tool with the word "hello". Do nothing else.' }],
+  mustCall: true,
 };
 
 const failed = (cause: ConnectionReport['cause'], message: string): ConnectionReport => ({
@@ -46,9 +49,8 @@ export async function testConnection(
     const model = await connectModel(connection, { timeoutMs: TIMEOUT_MS });
     const { calls } = await model.respond(TEST_REQUEST, signal);
     const window = await model.serverWindow?.(signal);
-    const warning = window && window.tokens < DEFAULT_BUDGET ? ` ${describeWindow(window)}` : '';
     return calls.length > 0
-      ? { ok: true, message: `${model.id} responded, and can call tools.${warning}` }
+      ? { ok: true, message: `${model.id} responded, and can call tools.${windowNote(window)}` }
       : failed(
           'tools',
           `${model.id} responded, but did not call a tool when asked to. Spillway needs a model that can.`,
@@ -63,6 +65,12 @@ export async function testConnection(
       message,
     );
   }
+}
+
+function windowNote(window?: ServerWindow): string {
+  if (!window) return '';
+  if (window.tokens < DEFAULT_BUDGET) return ` ${describeWindow(window)}`;
+  return ` Its context window is ${formatInteger(window.tokens)} tokens.`;
 }
 
 function settingAtFault({ baseUrl, apiKey = '' }: ModelConnection): ConnectionReport['cause'] {
@@ -96,7 +104,7 @@ async function whyUnreachable(
   return failed('url', `${message} Check the address, and that ${what} is running.${blocked}`);
 }
 
-async function isListening(server: string, signal?: AbortSignal): Promise<boolean> {
+export async function isListening(server: string, signal?: AbortSignal): Promise<boolean> {
   const limit = AbortSignal.any([AbortSignal.timeout(PROBE_TIMEOUT_MS), ...(signal ? [signal] : [])]);
   try {
     await fetch(server, { mode: 'no-cors', credentials: 'omit', cache: 'no-store', signal: limit });

@@ -30,6 +30,8 @@ const sentSchema = z.object({
   maxOutputTokens: z.number().optional(),
   /** Reasoning that the server had refused before, by its position among the request's reasoning, from 0. */
   omittedReasoning: z.array(count).optional(),
+  /** The tools went as text, with a schema for the response: see lib/wire/guided.ts. */
+  guided: z.object({ mustCall: z.literal(true).optional() }).optional(),
   /** Of the request's body. It shows whether a later version still builds the same one. */
   sha256: z.string(),
 });

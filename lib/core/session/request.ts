@@ -31,6 +31,8 @@ export interface ModelRequest extends OutputLimit {
   system: string;
   tools: ToolDefinition[];
   messages: Message[];
+  /** The task cannot be done without a tool, and none has been called. Only a guided model is held to this. */
+  mustCall?: true;
 }
 
 /** Notes that the agent wrote itself, with a context tool. */

@@ -1,6 +1,7 @@
 import type { Sent } from '../../core/session/events';
 import type { ModelRequest } from '../../core/session/request';
 import type { Provider } from '../formats';
+import { guide } from '../guided';
 import { toSdkPrompt, withBreakpoints } from './prompt';
 import type { SdkCall, SdkModel } from './types';
 
@@ -29,7 +30,8 @@ const APIS: Record<Provider, Api> = {
   'openai-compatible': {
     async load(model, server) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
-      return createOpenAICompatible({ ...server, name: 'server', includeUsage: true }).chatModel(model);
+      const settings = { name: 'server', includeUsage: true, supportsStructuredOutputs: true };
+      return createOpenAICompatible({ ...server, ...settings }).chatModel(model);
     },
     stepCall: (call) => call,
   },
@@ -106,13 +108,24 @@ export const plainCall = (api: Provider, request: ModelRequest): SdkCall => ({
   ...toSdkPrompt(request),
 });
 
+/** Sampling is greedy, because a small model's second choice of a token is seldom a good one. */
+function guidedCall(api: Provider, request: ModelRequest): SdkCall {
+  const { plain, schema } = guide(request);
+  return {
+    ...plainCall(api, plain),
+    temperature: 0,
+    ...(schema && { responseFormat: { type: 'json', schema } }),
+  };
+}
+
 /** The call for a step. A live run and `requestAtStep` both use it, so what is shown is what was sent. */
 export function stepCall(
   api: Provider,
   model: string,
   request: ModelRequest,
-  { thinking, omittedReasoning }: Pick<Sent, 'thinking' | 'omittedReasoning'>,
+  { thinking, omittedReasoning, guided }: Pick<Sent, 'thinking' | 'omittedReasoning' | 'guided'>,
 ): SdkCall {
+  if (guided) return guidedCall(api, { ...request, ...guided });
   const omitted = new Set(omittedReasoning);
   let position = 0;
   const messages = request.messages.map((message) =>

@@ -37,6 +37,8 @@ export interface Settings {
   reasons: boolean;
   /** Whose routes it has beside the chat API, which tell `contextTokens`. */
   posesAs?: LocalServer;
+  /** The model's size, as those routes give it. */
+  parameters?: number;
   /** It drops the oldest messages of a request that is too long, as Ollama does, and says nothing. */
   dropsOldest?: boolean;
   /** How many of its own tokens it makes of one of ours. */
@@ -79,7 +81,7 @@ export class ModelServer {
   private readonly protocol: Protocol;
   private readonly http = createServer((incoming, outgoing) => void this.serve(incoming, outgoing));
   private lastParts: string[] = [];
-  private isLoaded = false;
+  isLoaded = false;
 
   constructor(
     readonly provider: Provider,
@@ -116,8 +118,10 @@ export class ModelServer {
     const route = `${method} ${url.split('?')[0]}`;
     this.isLoaded ||= route === 'POST /api/generate' || this.received.length > 0;
     const local = localRoutes(this.settings, this.isLoaded)[route];
-    if (local)
-      return outgoing.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(local));
+    if (local) {
+      const reply = typeof local === 'function' ? local(await json(incoming)) : local;
+      return outgoing.writeHead(200, { 'content-type': 'application/json' }).end(JSON.stringify(reply));
+    }
     if (method !== 'POST' || url.split('?')[0] !== this.protocol.path) {
       return outgoing.writeHead(404, { 'content-type': 'text/plain' }).end('404 page not found');
     }

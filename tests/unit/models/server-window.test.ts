@@ -21,7 +21,7 @@ async function longRun(settings, options = {}, turns = fetches(30)) {
 }
 
 describe('a server that tells its window', () => {
-  it.each(['Ollama', 'older Ollama', 'llama.cpp', 'LM Studio'])(
+  it.each(['Ollama', 'older Ollama', 'llama.cpp', 'LM Studio', 'older LM Studio'])(
     '(%s) sets the budget, so that the policy acts before anything is dropped',
     async (posesAs) => {
       const { server, session, answer, compactions } = await longRun({ ...SMALL, posesAs });

@@ -1,0 +1,24 @@
+import type { ModelConnection } from '@/lib/agent/models/connection';
+import type { Policy } from '@/lib/agent/policy';
+import { cleanUps } from '../../support/clean-ups';
+import { startTestGateway } from '../../support/gateway';
+import { runPlainAgent } from '../plain-agent';
+import { MOST_OUTPUT_TOKENS, MOST_STEPS, type Outcome } from './arms';
+import { taskNamed } from './tasks';
+
+export async function throughGateway(name: string, policy: Policy, { baseUrl, model }: ModelConnection) {
+  const task = taskNamed(name);
+  const gateway = await startTestGateway(baseUrl, { policy });
+  try {
+    const used = await runPlainAgent(task, {
+      baseURL: gateway.url,
+      model,
+      home: policy.readers.length > 0 ? gateway.home : undefined,
+      mostSteps: MOST_STEPS,
+      mostOutputTokens: MOST_OUTPUT_TOKENS,
+    });
+    return { ...used, passed: task.grade!([used.answer]).passed } satisfies Outcome;
+  } finally {
+    await cleanUps.pop()!();
+  }
+}

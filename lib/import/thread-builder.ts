@@ -38,6 +38,10 @@ export class ThreadBuilder {
   contextWindow = 0;
   /** The model of the responses that name none. */
   model = '';
+  /** The folder that the agent worked in, if the file gives it. */
+  project = '';
+  /** Calls on branches that the user left. They are in no window, but were paid for. */
+  readonly abandoned: Response[] = [];
   /** Only if the file records how the run ended. */
   stop?: { reason: StopReason; detail?: string };
 
@@ -93,12 +97,17 @@ export class ThreadBuilder {
   }
 
   /** Starts a step. The result may be amended, for formats that give the usage later. */
-  response({ model, usage }: Pick<Response, 'model' | 'usage'> = {}): Response {
-    const response: Response = { type: 'response', time: this.time, model: model || this.model, usage };
+  response({ id, model, usage }: Pick<Response, 'id' | 'model' | 'usage'> = {}): Response {
+    const response: Response = { type: 'response', id, time: this.time, model: model || this.model, usage };
     this.entries.push(response);
     this.unanswered = [];
     this.resultsSinceOutput = 0;
     return response;
+  }
+
+  /** Records a call on a branch that the user left. */
+  abandon(timestamp: unknown, call: Pick<Response, 'id' | 'model' | 'usage'>): void {
+    this.abandoned.push({ type: 'response', time: asTime(timestamp), ...call });
   }
 
   assistant(body: Body): Item | undefined {

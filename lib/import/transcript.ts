@@ -13,11 +13,15 @@ export interface Item extends Parts {
   call?: { id: string; tool: string; arguments: string };
   failed?: boolean;
   form?: 'cleared' | 'truncated';
+  /** On a user message that the file marks as the harness's own: its type, such as `skill_listing`. */
+  note?: string;
 }
 
 /** A model call. Its output is the items that follow. */
 export interface Response {
   type: 'response';
+  /** The same in every file that repeats the call. */
+  id?: string;
   time: number | null;
   model?: string;
   usage?: Usage;

@@ -1,34 +1,22 @@
 // The findings about the agent's conduct: `loop`, `failure-streak` and `interruption`.
-import { readSlice } from '../../core/payload/ranges';
-import type { Block } from '../../core/session/blocks';
 import { originalOf, type PlacedBlock } from '../../core/session/thread';
 import { formatList, plural } from '../../core/text/format';
-import { fromUtf8, oneLine } from '../../core/text/strings';
+import { oneLine } from '../../core/text/strings';
 import { yieldPeriodically } from '../holders';
 import { groupBy, sumOf } from '../lists';
+import { textEnds } from '../text-ends';
 import { textAction, type Attempt } from './attempts';
 import { nameOf, type Case, type Detection, type Subject } from './finding';
 import { troubleIn, type Move, type Trouble } from './trouble';
 
-/** Of a longer text, only the start and the end are read. */
-const WHOLE_BYTES = 64 * 1024;
 const QUOTE_LENGTH = 100;
 
 /** `shown` is the block to lead the user to. */
 type Placed = Move & { shown?: PlacedBlock };
 type Call = Placed & Attempt;
 
-async function textOf({ content, bytes }: Block, { contents }: Subject): Promise<string> {
-  if (content.type === 'missing') return '';
-  if (bytes <= WHOLE_BYTES) return contents.text(content);
-  const payload = await contents.open(content);
-  const start = await readSlice(payload, 0, WHOLE_BYTES / 2);
-  const end = await readSlice(payload, bytes - WHOLE_BYTES / 2, bytes);
-  return `${fromUtf8(start.bytes)}\n${bytes}\n${fromUtf8(end.bytes)}`;
-}
-
 async function movesOf(subject: Subject): Promise<Placed[]> {
-  const { thread, blocks, signal } = subject;
+  const { thread, blocks, contents, signal } = subject;
   const moves: Placed[] = [];
   const actsInText = !blocks.some(({ block }) => block.kind === 'call');
   for (const [index, placed] of blocks.entries()) {
@@ -36,15 +24,15 @@ async function movesOf(subject: Subject): Promise<Placed[]> {
     const { block, from, addedBy } = placed;
     if (addedBy) continue;
     if (block.kind === 'user' && !block.reminder && !block.memory) {
-      const [step, message, shown] = [from - 1, await textOf(block, subject), blocks[index - 1]];
+      const [step, message, shown] = [from - 1, await textEnds(block, contents), blocks[index - 1]];
       const action =
-        actsInText && shown?.block.kind === 'assistant' && textAction(await textOf(shown.block, subject));
+        actsInText && shown?.block.kind === 'assistant' && textAction(await textEnds(shown.block, contents));
       moves.push(action ? { step, ...action, output: message, shown } : { step, message, shown: placed });
     } else if (block.kind === 'result' && block.call) {
       const { call } = thread.pair(block.call.pair);
       if (!call) continue;
       const shown = originalOf(call);
-      const [input, output] = [await textOf(shown.block, subject), await textOf(block, subject)];
+      const [input, output] = [await textEnds(shown.block, contents), await textEnds(block, contents)];
       moves.push({ step: shown.from - 1, tool: block.call.tool, input, output, failed: block.failed, shown });
     }
   }

@@ -1,7 +1,7 @@
 // What sessions cost, once their calls are priced, filtered and counted once.
 
 import type { PriceTable } from '../../core/session/prices';
-import type { CallSummary, Gap, OverheadItem, ResultSource, SessionSummary } from './summary';
+import type { CallSummary, Gap, OverheadItem, ResultSource, ResultSummary, SessionSummary } from './summary';
 
 export interface SpendOptions {
   /** Local days, as `2026-03-01`. Both are included. With either, a call that has no time is left out. */
@@ -67,8 +67,8 @@ export interface ResultCause extends Cause, ResultSource {
   server?: string;
   /** Each result's tokens, times the steps that carried it. */
   carriedTokens: number;
-  /** Each result's size and cost. */
-  results: { tokens: number; costUsd: number }[];
+  /** Each result, and what it cost to carry. */
+  results: { result: ResultSummary; thread: string; costUsd: number }[];
 }
 
 export interface SessionSpend extends Figures {

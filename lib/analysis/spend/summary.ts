@@ -2,12 +2,15 @@
 
 import type { Usage } from '../../core/session/events';
 import type { Price } from '../../core/session/prices';
+import type { Quieting } from '../shell/quietings';
 
 export interface SessionSummary {
   /** The store's id, or else the path of the main file, with `#2` after it for that file's second run. */
   id: string;
   /** The store's id, or the files to open together and the run's number among theirs, from 1. */
   source: { stored: string } | { files: string[]; run: number };
+  /** The agent's own id for it, or empty. Copies of a file share it. */
+  key: string;
   title: string;
   /** A transcript's format, such as `claude-code` or `codex`. A recording of such an agent has the same name. */
   agent: string;
@@ -37,10 +40,11 @@ export interface SessionSummary {
  * - `counted`: it has no usage, so Spillway counted the tokens.
  * - `unreported`: some of its calls have no usage.
  * - `short-output`: its output tokens were written down before the responses ended.
+ * - `unreported-summary`: it was compacted, and the call that wrote the summary is not in the file.
  * - `damaged`: some lines could not be read.
  * - `unpriced`: a model has no list price, so the reference price stands in.
  */
-export type Gap = 'counted' | 'unreported' | 'short-output' | 'damaged' | 'unpriced';
+export type Gap = 'counted' | 'unreported' | 'unreported-summary' | 'short-output' | 'damaged' | 'unpriced';
 
 export interface ResultSource {
   tool: string;
@@ -53,6 +57,8 @@ export interface ResultSource {
 export interface ThreadSummary {
   /** As the workbench names it. */
   id: string;
+  /** It only wrote the summary for another thread's compaction. */
+  isSummariser?: true;
   /** Its steps in order, and then its other calls. */
   calls: CallSummary[];
   results: ResultSummary[];
@@ -105,6 +111,8 @@ export interface ResultSummary {
   until: number;
   /** It replaced a result, or was copied from a parent, so it is not one more call. */
   isCopy?: true;
+  /** A way to make its command quieter, and the part of the result that this would remove. */
+  quiet?: Quieting;
 }
 
 export interface Skipped {

@@ -8,7 +8,7 @@ import type { ThreadBuilder } from '../thread-builder';
 import { Conversation } from './claude-code/conversation';
 import { directiveOf, markCopies } from './claude-code/forks';
 import { RequestRecords } from './claude-code/requests';
-import { reportedIn, responsesIn, withDistinctIds } from './claude-code/responses';
+import { callIdOf, reportedIn, responsesIn, withDistinctIds } from './claude-code/responses';
 import { contentOf, looksLikeIFlow, isMessageLine, threadsOf } from './claude-code/tree';
 
 const TREE_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'attachment', 'progress']);
@@ -46,6 +46,7 @@ const BOOKKEEPING = new Set<unknown>([
 function nameThread(thread: ThreadBuilder, lines: JsonObject[], title: string): void {
   const first = lines.find(isMessageLine) ?? {};
   const session = asString(first.sessionId ?? first.session_id);
+  thread.project = asString(lines.find(({ cwd }) => cwd)?.cwd);
   if (first.isSidechain || first.parent_tool_use_id) {
     const agentId = asString(first.agentId ?? first.parent_tool_use_id);
     thread.parentKey = session;
@@ -64,6 +65,18 @@ function nameThread(thread: ThreadBuilder, lines: JsonObject[], title: string): 
       continue;
     const prompt = asString(asObject(parseJson(textOf(call))).prompt);
     thread.links.push({ child: call.call?.id ?? '', call }, { child: `${session}/${prompt}`, call });
+  }
+}
+
+function addAbandoned(thread: ThreadBuilder, current: JsonObject[], left: JsonObject[]): void {
+  const kept = responsesIn(current);
+  for (const [key, lines] of responsesIn(left)) {
+    const [first] = lines;
+    if (kept.has(key) || first.forkedFrom) continue;
+    const { own, others } = reportedIn(lines);
+    const model = asString(asObject(first.message).model);
+    thread.abandon(first.timestamp, { id: callIdOf(first, own), model, usage: own });
+    for (const call of others) thread.abandon(first.timestamp, call);
   }
 }
 
@@ -107,13 +120,13 @@ export const claudeCode: Importer = {
         .map((each) => [asId(each.toolUseId), asString(each.replacement)]),
     );
     // A line of any type may be another line's parent.
-    const threads = threadsOf(records.filter((line) => TREE_TYPES.has(line.type) || line.uuid)).map(
-      (lines) => {
-        const { thread } = new Conversation(lines, previews, requests, unknown);
-        nameThread(thread, lines, title);
-        return thread;
-      },
-    );
+    const branches = threadsOf(records.filter((line) => TREE_TYPES.has(line.type) || line.uuid));
+    const threads = branches.map(({ current, left }) => {
+      const { thread } = new Conversation(current, previews, unknown);
+      nameThread(thread, current, title);
+      if (left.length > 0) addAbandoned(thread, current, left);
+      return thread;
+    });
     return { threads, counts: tallyFile(records).counts };
   },
 };

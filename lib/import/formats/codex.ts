@@ -1,11 +1,12 @@
 import { isObject } from '../../core/text/json';
 import { Tally } from '../file-counts';
 import type { Importer } from '../importer';
-import { asCount, asObject, type JsonObject } from '../../wire/fields';
+import { asCount, asObject, asString, type JsonObject } from '../../wire/fields';
+import type { ThreadBuilder } from '../thread-builder';
 import { joinBases } from './codex/bases';
 import { countCopied } from './codex/fork';
 import { isUserTurn, itemOf } from './codex/lines';
-import { readModelCalls } from './codex/model-calls';
+import { readModelCalls, type ModelCalls } from './codex/model-calls';
 import { Rollout } from './codex/rollout';
 import { callIdOf, isCallItem, isResultItem, resultParts } from '../../wire/responses';
 
@@ -23,6 +24,22 @@ function withoutRollbacks(lines: readonly JsonObject[]): JsonObject[] {
     else kept.push(line);
   }
   return kept;
+}
+
+function addRolledBack(
+  thread: ThreadBuilder,
+  lines: readonly JsonObject[],
+  kept: ReadonlySet<JsonObject>,
+  lastCopied: JsonObject | undefined,
+  { usages }: ModelCalls,
+): void {
+  let [model, isOwn] = ['', !lastCopied];
+  for (const line of lines) {
+    if (line.type === 'turn_context') model = asString(asObject(line.payload).model) || model;
+    const usage = isOwn && !kept.has(line) && usages.get(line);
+    if (usage) thread.abandon(line.timestamp, { model, usage });
+    isOwn ||= line === lastCopied;
+  }
 }
 
 const isLine = ({ type, payload }: JsonObject): boolean => LINE_TYPES.has(type) && isObject(payload);
@@ -64,6 +81,7 @@ export const codex: Importer = {
       if (line === lastCopied) rollout.fork();
     }
     rollout.flushUsage();
+    if (kept.length < lines.length) addRolledBack(rollout.thread, lines, new Set(kept), lastCopied, calls);
     const { modelCalls, ...counts } = tally.counts;
     // A file with no token counts has no count of model calls here, so its steps are counted instead.
     return { threads: [rollout.thread], counts: modelCalls ? { ...counts, modelCalls } : counts };

@@ -9,7 +9,7 @@ import { partsOf, readParts, readValue } from '../../wire/parts';
 import { followRequest, itemsOf } from '../snapshots';
 import { ThreadBuilder } from '../thread-builder';
 import { usageOf } from '../../wire/usage';
-import { isHeader, isSummary, replay } from './gemini-cli/replay';
+import { isHeader, isSummary, replay, type Segment } from './gemini-cli/replay';
 
 const DISPLAY_ONLY = new Set<unknown>(['info', 'warning', 'error']);
 
@@ -97,16 +97,27 @@ function tallyFile(records: readonly JsonObject[]): Tally {
   return tally;
 }
 
+function addRewound(thread: ThreadBuilder, records: readonly JsonObject[], segments: Segment[]): void {
+  const kept = new Set(segments.flatMap(({ restated, added }) => [...restated.keys(), ...added.keys()]));
+  const rewound = records.filter(({ type, id }) => type === 'gemini' && !kept.has(id));
+  // A message is written again when it changes.
+  for (const message of new Map(rewound.map((each) => [each.id, each])).values()) {
+    thread.abandon(message.timestamp, { model: asString(message.model), usage: usageIn(message) });
+  }
+}
+
 function readSession(records: readonly JsonObject[], unknown: NoteUnknown): ThreadBuilder {
   const thread = new ThreadBuilder();
   thread.keys.push(asString(records[0].sessionId));
   for (const record of records)
     thread.title = asString(asObject(record.$set ?? record).summary) || thread.title;
-  replay(records, unknown).forEach(({ restated, added }, index) => {
+  const segments = replay(records, unknown);
+  segments.forEach(({ restated, added }, index) => {
     const history = itemsOf((scratch) => addMessages(scratch, restated.values(), unknown));
     if (index > 0) followRequest(thread, history);
     addMessages(thread, added.values(), unknown);
   });
+  addRewound(thread, records, segments);
   return thread;
 }
 

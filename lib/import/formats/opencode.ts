@@ -147,11 +147,18 @@ class SessionReader {
 }
 
 function readSession(session: JsonObject, unknown: NoteUnknown): ThreadBuilder {
-  const { id, parentID, title, revert } = asObject(session.info);
+  const { id, parentID, title, revert, directory } = asObject(session.info);
   const reader = new SessionReader(unknown);
-  for (const message of withoutUndone(messagesOf(session), asObject(revert))) reader.add(message);
+  const messages = messagesOf(session);
+  const kept = withoutUndone(messages, asObject(revert));
+  for (const message of kept) reader.add(message);
+  for (const { info } of messages.slice(kept.length)) {
+    const call = { model: asString(info.modelID), usage: usageIn(info) };
+    if (call.usage) reader.thread.abandon(asObject(info.time).created, call);
+  }
   reader.clearBefore(Infinity);
   reader.thread.title = asString(title);
+  reader.thread.project = asString(directory);
   reader.thread.parentKey = asString(parentID);
   reader.thread.keys.push(asString(id));
   return reader.thread;

@@ -116,6 +116,13 @@ function readBranch(file: SessionFile, unknown: NoteUnknown): ThreadBuilder {
   const branch = currentBranch(file.entries);
   const sent = new Map<JsonObject, Item[]>();
   thread.title = asString(file.entries.findLast(({ type }) => type === 'session_info')?.name);
+  thread.project = asString(file.entries.find(isHeader)?.cwd);
+  const kept = new Set(branch);
+  for (const entry of file.entries) {
+    const message = asObject(entry.message);
+    if (kept.has(entry) || message.role !== 'assistant') continue;
+    thread.abandon(entry.timestamp, { model: asString(message.model), usage: usageOf(message) });
+  }
 
   branch.forEach((entry, index) => {
     const message = asObject(entry.message);

@@ -7,7 +7,7 @@ import { addAssistantBlocks, addUserBlocks } from '../../../wire/anthropic';
 import { addOtherCalls } from '../anthropic-usage';
 import { countCopied, startedAgentOf } from './forks';
 import { SentRequests, type RequestRecords } from './requests';
-import { reportedIn, responsesIn } from './responses';
+import { callIdOf, reportedIn, responsesIn } from './responses';
 import { contentOf, isModelLine, responseIdOf } from './tree';
 
 const SYSTEM_NOTICES = new Set<unknown>([
@@ -55,6 +55,12 @@ function attachmentParts(line: JsonObject): Parts | undefined {
 function snapshotOf(line: JsonObject): JsonObject | undefined {
   const attachment = asObject(line.attachment);
   return attachment.type === 'prompt_snapshot' ? attachment : undefined;
+}
+
+/** Empty for what the user typed, which is an attachment if the agent was busy at the time. */
+function noteTypeOf(line: JsonObject): string {
+  const type = asString(asObject(line.attachment).type);
+  return line.isMeta ? 'meta' : type === 'queued_command' ? '' : type;
 }
 
 /** The lines that a compaction kept word for word, which it lists or gives as a range. */
@@ -114,7 +120,10 @@ export class Conversation {
       if (parts) thread.user(parts);
       else this.unknown(`attachment: ${asString(asObject(line.attachment).type)}`);
     }
-    this.added.set(line, thread.window.slice(size));
+    const added = thread.window.slice(size);
+    this.added.set(line, added);
+    const note = noteTypeOf(line);
+    if (note) for (const item of added) item.note = note;
     if (this.boundary) this.sinceBoundary.push(line);
     this.linkAgent(line);
   }
@@ -128,7 +137,8 @@ export class Conversation {
     this.sendPreviews();
     this.sent.follow(line, this.snapshot);
     const iterations = reportedIn(lines);
-    thread.response({ model: asString(asObject(line.message).model), usage: iterations.own });
+    const model = asString(asObject(line.message).model);
+    thread.response({ id: callIdOf(line, iterations.own), model, usage: iterations.own });
     addOtherCalls(thread, iterations);
     const size = thread.window.length;
     addAssistantBlocks(thread, lines.flatMap(contentOf), this.unknown);

@@ -1,3 +1,4 @@
+import type { Usage } from '../../../core/session/events';
 import { asId, asObject, type JsonObject } from '../../../wire/fields';
 import { anthropicUsage } from '../../../wire/usage';
 import { iterationsOf, type Iterations } from '../../../wire/anthropic';
@@ -55,6 +56,16 @@ export function withDistinctIds(records: readonly JsonObject[]): JsonObject[] {
     const id = isModelLine(line) && names.get(line.uuid ?? line);
     return id ? { ...line, message: { ...asObject(line.message), id } } : line;
   });
+}
+
+/** A provider's ids are longer than this. A gateway's may be one word, or a number that each session starts again. */
+const SHORT_ID = 20;
+
+/** What a response is known by in every file that repeats it. `line` is its first. */
+export function callIdOf(line: JsonObject, usage: Usage | undefined): string | undefined {
+  const [id] = asId(asObject(line.message).id).split(' ');
+  const request = id.length > SHORT_ID ? '' : asId(line.requestId ?? line.timestamp ?? line.uuid);
+  return id ? `${id}${request}:${usage?.input ?? 0}` : undefined;
 }
 
 /** The lines of each response, by its id. */

@@ -10,6 +10,12 @@ interface Tree {
   lastMessage?: JsonObject;
 }
 
+interface Branches {
+  current: JsonObject[];
+  /** The lines of abandoned branches. */
+  left: JsonObject[];
+}
+
 export const isMessageLine = ({ type }: JsonObject): boolean => type === 'user' || type === 'assistant';
 
 /** Claude Code writes its own errors as assistant lines. */
@@ -64,7 +70,7 @@ function buildTrees(lines: readonly JsonObject[]): Tree[] {
  * Parallel calls, their results and hooks' notes branch off the path to the last message, yet the model saw them. So a
  * branch counts as abandoned only if it starts with a prompt, or with a response that is not on that path.
  */
-function currentBranch({ lines, parents, lastMessage }: Tree): JsonObject[] {
+function branchesOf({ lines, parents, lastMessage }: Tree): Branches {
   const path = lineage(lastMessage, parents);
   const responses = new Set([...path].map(responseIdOf));
   const kept = new Set<JsonObject>();
@@ -73,7 +79,7 @@ function currentBranch({ lines, parents, lastMessage }: Tree): JsonObject[] {
     const startsBranch = isPrompt(line) || (line.type === 'assistant' && !responses.has(responseIdOf(line)));
     if (path.has(line) || (!startsBranch && (!parent || kept.has(parent)))) kept.add(line);
   }
-  return [...kept];
+  return { current: [...kept], left: lines.filter((line) => !kept.has(line)) };
 }
 
 /**
@@ -89,6 +95,5 @@ export function looksLikeIFlow(records: readonly JsonObject[]): boolean {
   return afterResults.length > 0 && afterResults.every(({ parentUuid }) => prompts.has(asString(parentUuid)));
 }
 
-/** The lines of each thread in a file, in order, without abandoned branches. */
-export const threadsOf = (lines: readonly JsonObject[]): JsonObject[][] =>
-  buildTrees(lines).map(currentBranch);
+/** The lines of each thread in a file, in order. */
+export const threadsOf = (lines: readonly JsonObject[]): Branches[] => buildTrees(lines).map(branchesOf);

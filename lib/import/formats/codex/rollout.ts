@@ -78,6 +78,7 @@ export class Rollout {
     const { id, parentId } = idsOf(header);
     const spawn = spawnOf(header);
     thread.parentKey = parentId;
+    thread.project = asString(header.cwd);
     thread.keys.push(id, `${parentId}/${id}`, `${parentId}/${asString(spawn.agent_path) || id}`);
     thread.title = [spawn.agent_nickname, spawn.agent_role].map(asString).filter(Boolean).join(', ');
     this.instructions = thread.system(readParts(header.base_instructions));

@@ -1,0 +1,51 @@
+// A resume, a fork, a copy of a file and a recording all repeat calls. Each call belongs to the first session that has it.
+
+import { append, sumOf } from '../lists';
+import type { CallSummary, SessionSummary } from './summary';
+
+/** A gateway notes when a request began, and a transcript when its response ended. */
+const CLOCKS_APART_MS = 15 * 60_000;
+
+/**
+ * Logs come first, since they know the policy. A resumed session starts when its original does, and is the longer of the
+ * two. Of two copies of one session, the longer is the newer, and has all of the other.
+ */
+export function inClaimingOrder(summaries: readonly SessionSummary[]): SessionSummary[] {
+  const sized = summaries.map((summary) => ({ summary, size: sumOf(summary.threads, ({ calls }) => calls.length) }));
+  const longest = new Map<string, number>();
+  for (const { summary } of sized) longest.set(summary.key, Math.max(summary.steps, longest.get(summary.key) ?? 0));
+  const lengthOf = ({ key, steps }: SessionSummary): number => (key ? longest.get(key)! : steps);
+  return sized
+    .sort(
+      ({ summary: a, size: aSize }, { summary: b, size: bSize }) =>
+        Number(!a.isLog) - Number(!b.isLog) ||
+        (a.startedAt ?? 0) - (b.startedAt ?? 0) ||
+        lengthOf(a) - lengthOf(b) ||
+        bSize - aSize ||
+        (a.id < b.id ? -1 : 1),
+    )
+    .map(({ summary }) => summary);
+}
+
+export class SeenCalls {
+  private readonly ids = new Set<string>();
+  /** The calls of logs that no transcript has matched yet, by their input tokens. */
+  private readonly logged = new Map<number, CallSummary[]>();
+
+  /** True the first time that it is given a call. Give it sessions in claiming order. */
+  isNew(call: CallSummary, isLog = false): boolean {
+    const { size } = this.ids;
+    if (this.ids.add(call.id).size === size) return false;
+    if (isLog) append(this.logged, call.input, call);
+    const alike = isLog ? undefined : this.logged.get(call.input);
+    const at = alike?.findIndex((logged) => isSameCall(logged, call)) ?? -1;
+    if (at >= 0) alike?.splice(at, 1);
+    return at < 0;
+  }
+}
+
+/** A transcript may have written the usage down before the output was complete. */
+const isSameCall = (logged: CallSummary, call: CallSummary): boolean =>
+  (logged.cacheRead ?? 0) === (call.cacheRead ?? 0) &&
+  logged.output >= call.output &&
+  Math.abs((logged.time ?? 0) - (call.time ?? 0)) <= CLOCKS_APART_MS;

@@ -11,12 +11,14 @@ const CORE = ['text', 'tokens', 'digest', 'payload', 'session', 'retrieval', 'po
 const BASE = [...CORE, 'lib/wire'];
 const WINGS = ['lib/import', 'lib/analysis', 'lib/agent', 'lib/live'];
 /** The headless part, which runs unchanged in a browser and in Node. */
-const ENGINE = [...BASE, ...WINGS, 'lib/demo', 'lib/demo/built-in-agent'];
+const ENGINE = [...BASE, ...WINGS, 'lib/spend', 'lib/demo', 'lib/demo/built-in-agent'];
 
 /** What each folder may import, besides itself. A subfolder that has its own row does not count as part of its parent. */
 const LAYOUT = {
   ...Object.fromEntries(BASE.map((folder, index) => [folder, BASE.slice(0, index)])),
   ...Object.fromEntries(WINGS.map((folder) => [folder, BASE])),
+  // It joins two wings, to summarise transcripts for `spend`.
+  'lib/spend': [...BASE, 'lib/import', 'lib/analysis'],
   'lib/demo': ENGINE,
   // It must know only its request, so it may not see the scenarios or their graders.
   'lib/demo/built-in-agent': [...BASE, 'lib/agent'],
@@ -25,7 +27,8 @@ const LAYOUT = {
   'lib/storage/node': [...CORE, 'lib/agent', 'lib/live', 'lib/storage'],
   // What the hosts that run in Node share.
   'lib/hosts/node': [...BASE, 'lib/live', 'lib/storage', 'lib/storage/node'],
-  'lib/hosts/server': [...ENGINE, 'lib/storage', 'lib/storage/node'],
+  'lib/hosts/node/spend': [...ENGINE, 'lib/storage', 'lib/storage/node'],
+  'lib/hosts/server': [...ENGINE, 'lib/storage', 'lib/storage/node', 'lib/hosts/node/spend'],
   'lib/hosts/mcp': [...ENGINE, 'lib/storage', 'lib/storage/node', 'lib/hosts/node'],
   'lib/hosts/library': [
     ...BASE,
@@ -40,6 +43,7 @@ const LAYOUT = {
     'lib/storage',
     'lib/storage/node',
     'lib/hosts/node',
+    'lib/hosts/node/spend',
     'lib/hosts/server',
     'lib/hosts/mcp',
   ],

@@ -14,6 +14,7 @@ export async function buildCli(folder) {
       spillway: 'lib/hosts/cli/main.ts',
       'sandbox-thread': 'lib/hosts/node/sandbox-thread.ts',
       'gateway-thread': 'lib/hosts/server/gateway/gateway-thread.ts',
+      'spend-thread': 'lib/hosts/node/spend/spend-thread.ts',
       index: 'lib/hosts/library/index.ts',
       'ai-sdk': 'lib/hosts/library/ai-sdk/index.ts',
     },

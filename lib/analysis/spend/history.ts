@@ -42,6 +42,8 @@ export type Happening = Piece | ModelCall | Rewrite | { type: 'interruption' };
 export interface ThreadHistory {
   id: string;
   title: string;
+  /** The model of the first steps, if they name none. */
+  model: string;
   entries: readonly Happening[];
   /** How many of the first entries a fork copied from its parent. */
   copied: number;

@@ -76,7 +76,7 @@ async function historyOf(
     const time = thread.steps.at(-1)?.time ?? null;
     otherCalls.push({ type: 'response', kind: 'other', time, model: price.name, usage, price: listed(price) });
   }
-  return { id: thread.id, title: thread.title, entries, copied: 0, otherCalls };
+  return { id: thread.id, title: thread.title, model: model ?? '', entries, copied: 0, otherCalls };
 }
 
 function agentOf({ start: { origin } }: Session): string {

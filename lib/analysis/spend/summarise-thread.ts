@@ -32,7 +32,9 @@ export class ThreadSummariser {
   /** Results that came as the user's messages, from an agent that has no tools. */
   private readonly textCalls = new Map<Piece, Piece['call']>();
   private readonly actsInText: boolean;
-  private lastResponse?: ModelCall;
+  /** Calls that wrote a summary. The workbench prices them as the step that follows. */
+  private readonly summaries: Pick<ModelCall, 'time' | 'usage'>[] = [];
+  private pricing: Pick<ModelCall, 'model' | 'price'>;
   private lastPiece?: Piece;
   private hasUserTurn = false;
   private isCompacted = false;
@@ -43,6 +45,7 @@ export class ThreadSummariser {
     private readonly isMain: boolean,
   ) {
     const { entries, copied } = history;
+    this.pricing = { model: history.model };
     this.actsInText = !entries.some((entry) => entry.type === 'item' && entry.kind === 'call');
     entries.forEach((entry, at) => {
       if (entry.type === 'item') this.addPiece(entry, at < copied);
@@ -54,6 +57,7 @@ export class ThreadSummariser {
 
   finish(): ThreadSummary {
     const { history, sizes, steps } = this;
+    this.addSummaries();
     for (const call of history.otherCalls) {
       const before = steps.findLastIndex(({ time }) => time !== null && time <= (call.time ?? Infinity));
       this.others.push({ ...this.catalogue.call(call, Math.max(before + 1, 1)), kind: call.kind });
@@ -78,13 +82,25 @@ export class ThreadSummariser {
 
   private addStep(response: ModelCall): void {
     const previous = this.steps.at(-1);
-    const call = this.catalogue.call(response, this.steps.length + 1);
-    Object.assign(call, this.sizes.step(response.usage));
+    const { model: before } = this.pricing;
+    const { id, time, usage, price } = response;
+    const model = response.model || before;
+    this.pricing = { model, price };
+    this.addSummaries();
+    const call = this.catalogue.call({ type: 'response', id, time, usage, model, price }, this.steps.length + 1);
+    Object.assign(call, this.sizes.step(usage));
     if (this.isCompacted) call.compacted = true;
-    else if (previous && response.model === this.lastResponse?.model) markExpiry(call, previous);
+    else if (previous && model === before) markExpiry(call, previous);
     if (this.hasUserTurn && this.isMain) call.userTurns = 1;
     this.steps.push(call);
-    [this.lastResponse, this.hasUserTurn, this.isCompacted] = [response, false, false];
+    this.hasUserTurn = this.isCompacted = false;
+  }
+
+  private addSummaries(): void {
+    for (const summary of this.summaries.splice(0)) {
+      const call = this.catalogue.call({ type: 'response', ...summary, ...this.pricing }, this.steps.length || 1);
+      this.others.push({ ...call, kind: 'summary' });
+    }
   }
 
   private addEdit({ time, move, changes, summaryUsage: usage }: Rewrite): void {
@@ -98,10 +114,7 @@ export class ThreadSummariser {
       for (const piece of remove) this.sizes.remove(piece);
       for (const piece of insert) this.sizes.add(piece, true);
     }
-    if (!usage) return;
-    const { model, price } = this.lastResponse ?? this.history.entries.find((each) => each.type === 'response') ?? {};
-    const call = this.catalogue.call({ type: 'response', time, model, price, usage }, this.steps.length || 1);
-    this.others.push({ ...call, kind: 'summary' });
+    if (usage) this.summaries.push({ time, usage });
   }
 
   private addPiece(piece: Piece, isCopy: boolean): void {

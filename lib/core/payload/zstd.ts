@@ -1,4 +1,5 @@
 import { Decompress } from 'fzstd';
+import { concatBytes } from '../text/strings';
 
 /** The largest window that the zstd command accepts by default. */
 const ZSTD_WINDOW_BYTES = 1 << 27;
@@ -12,4 +13,16 @@ export function zstdDecoder(take: (bytes: Uint8Array) => void): Decompress {
     take(bytes);
   });
   return stream;
+}
+
+/** About the first `enough` bytes of a file, from the start of its packed form. */
+export function zstdStart(packed: Uint8Array, enough: number): Uint8Array {
+  const blocks: Uint8Array[] = [];
+  let bytes = 0;
+  const stream = new Decompress((block) => (blocks.push(block), (bytes += block.length)));
+  // A little at a time, since a few packed bytes can stand for very many.
+  for (let at = 0; at < packed.length && bytes < enough; at += 1024) {
+    stream.push(packed.subarray(at, at + 1024));
+  }
+  return concatBytes(blocks);
 }

@@ -15,6 +15,7 @@ import { runUsageFault, withRunOptions, type RunOptions } from './run/options';
 import { addWrapCommands } from './wrap/options';
 import { addGatewayCommand } from './gateway/options';
 import { addReaderCommands } from './readers/options';
+import { addSpendCommand } from './spend/options';
 import { addSessionsCommand } from './store/options';
 
 const FILE = 'a file, or - for standard input';
@@ -69,6 +70,7 @@ export function createProgram(app: string): Command {
   addGatewayCommand(program, app);
   addReaderCommands(program);
   addSessionsCommand(program);
+  addSpendCommand(program);
 
   program
     .command('count')

@@ -5,6 +5,7 @@ const CAUSES: Record<string, string> = {
   EADDRINUSE: 'it is in use',
   EEXIST: 'a file has that name',
   EISDIR: 'it is a directory',
+  ELOOP: 'its links lead in a circle',
   ENOENT: 'there is no such file or directory',
   ENOSPC: 'the disk is full',
   ENOTDIR: 'part of its path is not a directory',

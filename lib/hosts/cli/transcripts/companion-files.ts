@@ -2,7 +2,7 @@ import { createReadStream } from 'node:fs';
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { buffer } from 'node:stream/consumers';
-import { Decompress } from 'fzstd';
+import { zstdStart } from '../../../core/payload/zstd';
 import { rolloutIds, type RolloutIds } from '../../../import/formats/codex/lines';
 import { filesInFolder, type FoundFile } from './find-files';
 
@@ -19,9 +19,10 @@ const rollouts = new Map<string, RolloutIds>();
 
 /**
  * What Claude Code wrote beside a session's transcript: the `subagents` and `tool-results` folders under
- * the session's name and, in older releases, `agent-*.jsonl` files that share its session id.
+ * the session's name and, in older releases, `agent-*.jsonl` files that share its session id. To ask about many
+ * transcripts, pass them all one `siblingIds`, so that each such file is read once.
  */
-export async function claudeCompanions(path: string): Promise<FoundFile[]> {
+export async function claudeCompanions(path: string, siblingIds = new Map<string, string>()): Promise<FoundFile[]> {
   if (!path.endsWith('.jsonl') || SUB_AGENT_FILE.test(basename(path))) return [];
   // The file may have been renamed, or may start with the lines of a session that it resumed.
   const sessions = new Set([parse(path).name, await sessionIdOf(path)].filter(Boolean));
@@ -35,8 +36,11 @@ export async function claudeCompanions(path: string): Promise<FoundFile[]> {
     }
   }
   for (const name of (await readdir(folder).catch(() => [])).sort()) {
+    if (!SUB_AGENT_FILE.test(name)) continue;
     const sibling = { name, path: join(folder, name) };
-    if (SUB_AGENT_FILE.test(name) && sessions.has(await sessionIdOf(sibling.path))) found.push([sibling]);
+    const id = siblingIds.get(sibling.path) ?? (await sessionIdOf(sibling.path));
+    siblingIds.set(sibling.path, id);
+    if (sessions.has(id)) found.push([sibling]);
   }
   return found.flat();
 }
@@ -118,19 +122,8 @@ async function headOf(path: string): Promise<string> {
     // Reading a pipe would use it up.
     if (!(await stat(path)).isFile()) return '';
     const head = await buffer(createReadStream(path, { end: HEAD_BYTES }));
-    return new TextDecoder().decode(path.endsWith('.zst') ? unpackedStart(head) : head);
+    return new TextDecoder().decode(path.endsWith('.zst') ? zstdStart(head, HEAD_BYTES) : head);
   } catch {
     return '';
   }
-}
-
-function unpackedStart(packed: Uint8Array): Uint8Array {
-  const blocks: Uint8Array[] = [];
-  let bytes = 0;
-  const stream = new Decompress((block) => (blocks.push(block), (bytes += block.length)));
-  // A little at a time, since a few packed bytes can stand for very many.
-  for (let at = 0; at < packed.length && bytes < HEAD_BYTES; at += 1024) {
-    stream.push(packed.subarray(at, at + 1024));
-  }
-  return Buffer.concat(blocks);
 }

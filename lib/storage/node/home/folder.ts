@@ -30,6 +30,7 @@ export type Part =
   | 'replacements'
   | 'places'
   | 'scopes'
+  | 'spend'
   | 'leases'
   | 'unfinished'
   | 'deleting';

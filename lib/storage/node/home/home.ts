@@ -1,8 +1,7 @@
 // The store on disk, which every Spillway program of one user shares. See docs/stored-formats.md.
 
-import { existsSync } from 'node:fs';
-import { join, resolve } from 'node:path';
-import envPaths from 'env-paths';
+import { existsSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
 import { pause } from '../../../core/payload/pause';
 import type { Handle } from '../../../core/session/blocks';
 import type { DeletedHandle, LiveStore, Place, Replacement, SentForm, SessionLog } from '../../../live/store';
@@ -12,6 +11,7 @@ import { removeFrom, type Removal } from './deletion';
 import { WHOLE, handleFileSchema, placeFileSchema, replacementFileSchema, scopeFileSchema } from './entries';
 import { isFileName, namesIn, readJson } from './files';
 import { HomeFolder } from './folder';
+import { homePath } from './home-path';
 import { Leases } from './leases';
 import { HomeLog, idOf, logIn, readLog, type LogPart } from './logs';
 import { HomePayloads } from './payloads';
@@ -22,9 +22,7 @@ const BUSY_MS = 20;
 
 /** Creates nothing. It rejects only if the folder holds a store that this release must not touch. */
 export async function openHome(folder?: string): Promise<HomeStore> {
-  const home = new HomeFolder(
-    resolve(folder || process.env.SPILLWAY_HOME || envPaths('spillway', { suffix: '' }).data),
-  );
+  const home = new HomeFolder(homePath(folder));
   try {
     home.checkFormat();
   } catch (error) {
@@ -80,7 +78,11 @@ export class HomeStore implements LiveStore {
     const hasStore = await this.home.reading(() => this.home.checkFormat());
     if (!hasStore && !ids.some((id) => existsSync(logIn(this.home.path('sessions', id)))))
       return { removed: [], running: [], freedBytes: 0 };
-    return this.home.writing(() => removeFrom(this.home, [...new Set(ids)], strayBefore));
+    return this.home.writing(() => {
+      // The cache of `spend` may hold these sessions' titles.
+      rmSync(this.home.path('spend'), { recursive: true, force: true });
+      return removeFrom(this.home, [...new Set(ids)], strayBefore);
+    });
   }
 
   newLog(session: string): SessionLog {

@@ -57,6 +57,7 @@ export class ThreadSummariser {
 
   finish(): ThreadSummary {
     const { history, sizes, steps } = this;
+    sizes.checkOutput();
     this.addSummaries();
     for (const call of history.otherCalls) {
       const before = steps.findLastIndex(({ time }) => time !== null && time <= (call.time ?? Infinity));

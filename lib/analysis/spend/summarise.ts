@@ -1,4 +1,5 @@
 import { PriceList } from '../../core/session/price-list';
+import { isOutputIncomplete } from '../../core/session/usage-gaps';
 import { sumOf } from '../lists';
 import { Catalogue } from './catalogue';
 import type { ThreadHistory } from './history';
@@ -9,23 +10,19 @@ import type { Gap, SessionSummary } from './summary';
 /** What only the caller knows of a session. */
 export type Heading = Omit<SessionSummary, 'startedAt' | 'steps' | 'models' | 'sources' | 'threads' | 'mcpServers'>;
 
-/** Reported output below this share of what the model is seen to have written cannot be all of it. */
-const LEAST_OUTPUT_SHARE = 0.5;
-const FEWEST_WRITTEN_TOKENS = 500;
-
 /** The main thread comes first in `histories`. */
 export async function summarise(heading: Heading, histories: readonly ThreadHistory[]): Promise<SessionSummary> {
   const catalogue = new Catalogue(await PriceList.load(), heading.title);
   const followed = histories.map((history, at) => new ThreadSummariser(history, catalogue, at === 0));
   const threads = followed.map((each) => each.finish());
   const calls = threads.flatMap((thread) => thread.calls);
-  const written = sumOf(followed, ({ sizes }) => sizes.writtenTokens);
+  const missing = sumOf(followed, ({ sizes }) => sizes.missingOutput);
   const found: Partial<Record<Gap, boolean>> = {
     unreported: calls.some(({ input }) => input === 0),
     'unreported-summary':
       sumOf(followed, (each) => each.unreportedSummaries) > threads.filter((each) => each.isSummariser).length,
     'short-output':
-      written > FEWEST_WRITTEN_TOKENS && sumOf(calls, ({ output }) => output) < written * LEAST_OUTPUT_SHARE,
+      isOutputIncomplete(sumOf(calls, ({ output }) => output), missing),
   };
   const first = calls.reduce((least, { time }) => Math.min(least, time ?? Infinity), Infinity);
   return {

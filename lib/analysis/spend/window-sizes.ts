@@ -3,6 +3,7 @@
 
 import { isModelOutput, isPreamble } from '../../core/session/categories';
 import type { Usage } from '../../core/session/events';
+import { missingOutput } from '../../core/session/usage-gaps';
 import { sumOf } from '../lists';
 import { estimatedTokens, type Piece } from './history';
 import { isNote } from './overhead';
@@ -29,8 +30,8 @@ export class WindowSizes {
   opening?: Stay[];
   /** What that step's reported input held beyond all that the file shows. */
   unseen = 0;
-  /** The estimated size of what the model wrote in the steps that have usage. */
-  writtenTokens = 0;
+  /** Tokens that the model is seen to have written, beyond the output that was reported. */
+  missingOutput = 0;
   steps = 0;
 
   private readonly present = new Map<Piece, Stay>();
@@ -44,7 +45,6 @@ export class WindowSizes {
   add(piece: Piece, isCopy: boolean): Stay {
     const isOverhead = isPreamble(piece) || (this.isAtStart && isNote(piece));
     const stay: Stay = { piece, tokens: estimatedTokens(piece), from: this.steps + 1, isOverhead, isCopy };
-    if (this.previous && !isCopy && isModelOutput(piece)) this.writtenTokens += stay.tokens;
     this.stays.push(stay);
     this.arrived.push(stay);
     this.present.set(piece, stay);
@@ -65,9 +65,16 @@ export class WindowSizes {
     this.isAtStart = true;
   }
 
+  /** Compares the last step's reported output with its response. */
+  checkOutput(): void {
+    const written = sumOf(this.arrived, ({ piece, tokens, isCopy }) => (!isCopy && isModelOutput(piece) ? tokens : 0));
+    if (this.previous) this.missingOutput += missingOutput(this.previous.output, written);
+  }
+
   step(usage: Usage | undefined): Pick<CallSummary, 'fixed' | 'added' | 'scale'> {
     const { previous, sent } = this;
     const arrived = this.arrived.filter(({ until }) => until === undefined);
+    this.checkOutput();
     if (usage && previous && !this.hasLost) fit(arrived, usage.input - previous.input, previous.output);
     let added = 0;
     for (const { isOverhead, tokens } of arrived) {

@@ -19,7 +19,7 @@ export function zstdDecoder(take: (bytes: Uint8Array) => void): Decompress {
 export function zstdStart(packed: Uint8Array, enough: number): Uint8Array {
   const blocks: Uint8Array[] = [];
   let bytes = 0;
-  const stream = new Decompress((block) => (blocks.push(block), (bytes += block.length)));
+  const stream = zstdDecoder((block) => (blocks.push(block), (bytes += block.length)));
   // A little at a time, since a few packed bytes can stand for very many.
   for (let at = 0; at < packed.length && bytes < enough; at += 1024) {
     stream.push(packed.subarray(at, at + 1024));

@@ -1,17 +1,12 @@
 import { formatAge, formatBytes, formatInteger, formatUsd } from '../../../core/text/format';
 import { oneLine } from '../../../core/text/strings';
 import type { StoredSession } from '../../../storage/node/home/summaries';
+import { formatTable, type Column } from '../table';
 
 const NAME_LENGTH = 24;
 const TITLE_LENGTH = 50;
 
-interface Column {
-  heading: string;
-  cell(session: StoredSession): string;
-  isFigure?: boolean;
-}
-
-const COLUMNS: Column[] = [
+const COLUMNS: Column<StoredSession>[] = [
   { heading: 'Id', cell: ({ id }) => id },
   {
     heading: 'Last active',
@@ -28,18 +23,4 @@ const COLUMNS: Column[] = [
   { heading: 'Title', cell: ({ title }) => oneLine(title, TITLE_LENGTH) },
 ];
 
-export function sessionsTable(sessions: StoredSession[]): string {
-  const columns = COLUMNS.map(({ heading, cell, isFigure }) => {
-    const cells = [heading, ...sessions.map((session) => cell(session) || '-')];
-    const width = cells.reduce((widest, { length }) => Math.max(widest, length), 0);
-    return cells.map((text) => (isFigure ? text.padStart(width) : text.padEnd(width)));
-  });
-  return columns[0]
-    .map((_, row) =>
-      columns
-        .map((cells) => cells[row])
-        .join('  ')
-        .trimEnd(),
-    )
-    .join('\n');
-}
+export const sessionsTable = (sessions: StoredSession[]): string => formatTable(COLUMNS, sessions);

@@ -122,7 +122,7 @@ export const claudeCode: Importer = {
     // A line of any type may be another line's parent.
     const branches = threadsOf(records.filter((line) => TREE_TYPES.has(line.type) || line.uuid));
     const threads = branches.map(({ current, left }) => {
-      const { thread } = new Conversation(current, previews, unknown);
+      const { thread } = new Conversation(current, previews, requests, unknown);
       nameThread(thread, current, title);
       if (left.length > 0) addAbandoned(thread, current, left);
       return thread;

@@ -24,7 +24,11 @@ const FOLDER_BYTES = 20e6;
 const FRAGMENTS_FOLDER = /(^|\/)events$/;
 
 /** A backup has the same ids as its original, so a file's parent is the one whose path is most like its own. */
-function nearest<File extends TiedFile>(file: File, id: string, candidates: readonly File[]): File | undefined {
+function nearest<File extends TiedFile>(
+  file: File,
+  id: string,
+  candidates: readonly File[],
+): File | undefined {
   let [best, most]: [File | undefined, number] = [undefined, -1];
   for (const other of candidates) {
     if (other === file) continue;

@@ -13,7 +13,10 @@ export async function summariseFiles(
   const tied = [];
   for (const { name, blob, isContext } of files) {
     signal?.throwIfAborted();
-    const ties = await tiesOf(name, async (bytes) => new Uint8Array(await blob.slice(0, bytes).arrayBuffer()));
+    const ties = await tiesOf(
+      name,
+      async (bytes) => new Uint8Array(await blob.slice(0, bytes).arrayBuffer()),
+    );
     tied.push({ name, isContext, size: blob.size, ties, open: async () => blob });
   }
   const total = sumOf(tied, ({ size }) => size) || 1;
@@ -23,5 +26,8 @@ export async function summariseFiles(
     found.push(await summariseGroup(group, signal));
     onProgress?.((done += sumOf(group, ({ size }) => size)) / total);
   }
-  return { summaries: found.flatMap((each) => each.summaries), skipped: found.flatMap((each) => each.skipped) };
+  return {
+    summaries: found.flatMap((each) => each.summaries),
+    skipped: found.flatMap((each) => each.skipped),
+  };
 }

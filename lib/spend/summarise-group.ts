@@ -39,9 +39,9 @@ class GroupReader {
     for (const file of related.filter(({ source }) => !source.isContext)) {
       await this.attempt(this.pathOf(file), () => {
         for (const each of readThreads(file)) {
- threads.push(each);
- files.set(each.file, file);
-}
+          threads.push(each);
+          files.set(each.file, file);
+        }
       });
     }
     await this.addSuperseded(related, threads);
@@ -66,8 +66,12 @@ class GroupReader {
       await work();
     } catch (error) {
       this.signal?.throwIfAborted();
-      const reason = error instanceof InputError ? error.message : `It could not be read: ${messageOf(error)}`;
-      this.found.skipped.push({ path, reason: reason.startsWith(`${path} `) ? `It${reason.slice(path.length)}` : reason });
+      const reason =
+        error instanceof InputError ? error.message : `It could not be read: ${messageOf(error)}`;
+      this.found.skipped.push({
+        path,
+        reason: reason.startsWith(`${path} `) ? `It${reason.slice(path.length)}` : reason,
+      });
     }
   }
 
@@ -117,7 +121,10 @@ class GroupReader {
   }
 
   /** After a revert, a Codex thread goes on in a new file. The old file's later calls were still paid for. */
-  private async addSuperseded(related: readonly ParsedFile[], threads: readonly ThreadInFile[]): Promise<void> {
+  private async addSuperseded(
+    related: readonly ParsedFile[],
+    threads: readonly ThreadInFile[],
+  ): Promise<void> {
     const sources = new Set(related.map(({ source }) => source));
     for (const file of this.parsed) {
       if (sources.has(file.source) || file.importer.isFragment?.(file.records)) continue;

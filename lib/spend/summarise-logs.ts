@@ -17,7 +17,14 @@ import type { ThreadTree } from '../import/join-threads';
 /** For a transcript that has no usage. */
 export async function summariseCounted(main: ThreadTree, heading: Heading): Promise<SessionSummary> {
   const contents = new Contents(new MemoryPayloadStore(), await loadCounter());
-  const run = { title: heading.title, format: main.file.format, steps: 0, main, others: [], generated: false };
+  const run = {
+    title: heading.title,
+    format: main.file.format,
+    steps: 0,
+    main,
+    others: [],
+    generated: false,
+  };
   const session = Session.from(await importRun(run, contents));
   return summariseSession(session, { ...heading, isLog: undefined }, contents);
 }

@@ -18,12 +18,18 @@ export const responsesOf = ({ entries }: ThreadBuilder): Response[] =>
 /** The order in which an import numbers them: each sub-agent at the call that started it, or else at the end. */
 function inLogOrder(tree: ThreadTree): ThreadBuilder[] {
   const { thread, children } = tree;
-  const places = new Map(children.map((child) => [child, child.startedBy ? thread.entries.indexOf(child.startedBy) : -1]));
-  const placeOf = (child: ThreadTree): number => (places.get(child)! < 0 ? thread.entries.length : places.get(child)!);
+  const places = new Map(
+    children.map((child) => [child, child.startedBy ? thread.entries.indexOf(child.startedBy) : -1]),
+  );
+  const placeOf = (child: ThreadTree): number =>
+    places.get(child)! < 0 ? thread.entries.length : places.get(child)!;
   return [thread, ...children.toSorted((a, b) => placeOf(a) - placeOf(b)).flatMap(inLogOrder)];
 }
 
-export async function summariseRun(main: ThreadTree, place: Pick<Heading, 'id' | 'source'>): Promise<SessionSummary> {
+export async function summariseRun(
+  main: ThreadTree,
+  place: Pick<Heading, 'id' | 'source'>,
+): Promise<SessionSummary> {
   const { thread, file } = main;
   const heading: Heading = {
     ...place,
@@ -41,15 +47,13 @@ export async function summariseRun(main: ThreadTree, place: Pick<Heading, 'id' |
     return (await import('./summarise-logs')).summariseCounted(main, heading);
   }
   const model = responsesOf(thread).find((response) => response.model)?.model ?? thread.model;
-  const histories = threads.map(
-    ({ title, entries, copied, abandoned }, at): ThreadHistory => ({
-      id: at === 0 ? MAIN_THREAD : `agent-${at}`,
-      title,
-      model,
-      entries,
-      copied,
-      otherCalls: abandoned.flatMap((call) => (call.usage ? { ...call, kind: 'abandoned' } : [])),
-    }),
-  );
+  const histories = threads.map(({ title, entries, copied, abandoned }, at): ThreadHistory => ({
+    id: at === 0 ? MAIN_THREAD : `agent-${at}`,
+    title,
+    model,
+    entries,
+    copied,
+    otherCalls: abandoned.flatMap((call) => (call.usage ? { ...call, kind: 'abandoned' } : [])),
+  }));
   return summarise(heading, histories);
 }

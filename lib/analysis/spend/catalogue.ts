@@ -58,7 +58,10 @@ export class Catalogue {
     this.pricePlaces.set(when, places);
     const place =
       places.get(name) ??
-      this.placeOf(name, price === undefined && name ? this.list.price({ model: name, time }) : (price ?? undefined));
+      this.placeOf(
+        name,
+        price === undefined && name ? this.list.price({ model: name, time }) : (price ?? undefined),
+      );
     places.set(name, place);
     return place;
   }

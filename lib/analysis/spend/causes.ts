@@ -16,7 +16,9 @@ function costOfStart({ call, costs }: CountedCall, tokens: number): number {
   if (tokens <= cacheRead) return tokens > 0 ? (costs.cacheRead * tokens) / cacheRead : 0;
   const past = tokens - cacheRead;
   if (past <= cacheWrite) return costs.cacheRead + (costs.cacheWrite * past) / cacheWrite;
-  return costs.cacheRead + costs.cacheWrite + (fresh > 0 ? (costs.freshInput * (past - cacheWrite)) / fresh : 0);
+  return (
+    costs.cacheRead + costs.cacheWrite + (fresh > 0 ? (costs.freshInput * (past - cacheWrite)) / fresh : 0)
+  );
 }
 
 /** What its first `tokens` that were not read from the cache cost above the price of a read. */
@@ -90,7 +92,9 @@ export class Causes {
 
   finish(): Found {
     const { overhead, cacheExpiry, compactions } = this;
-    const results = this.results.filter((cause) => cause.results.length > 0).sort((a, b) => b.costUsd - a.costUsd);
+    const results = this.results
+      .filter((cause) => cause.results.length > 0)
+      .sort((a, b) => b.costUsd - a.costUsd);
     overhead.items.sort((a, b) => b.costUsd - a.costUsd);
     const loaded = new Map(this.summary.mcpServers.map((server) => [server.name, server]));
     const names = new Set([...loaded.keys(), ...results.flatMap(({ server }) => server ?? [])]);
@@ -124,7 +128,12 @@ export class Causes {
   }
 
   /** `carried` and `counts` are running totals, so a result's cost takes no loop over its steps. */
-  private addResults(thread: ThreadSummary, onArrival: Float64Array, carried: Float64Array, counts: Float64Array): void {
+  private addResults(
+    thread: ThreadSummary,
+    onArrival: Float64Array,
+    carried: Float64Array,
+    counts: Float64Array,
+  ): void {
     for (const result of thread.results) {
       const { source, tokens, from, until, isCopy } = result;
       const steps = counts[until - 1] - counts[from - 1];

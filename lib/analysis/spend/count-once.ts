@@ -11,9 +11,13 @@ const CLOCKS_APART_MS = 15 * 60_000;
  * two. Of two copies of one session, the longer is the newer, and has all of the other.
  */
 export function inClaimingOrder(summaries: readonly SessionSummary[]): SessionSummary[] {
-  const sized = summaries.map((summary) => ({ summary, size: sumOf(summary.threads, ({ calls }) => calls.length) }));
+  const sized = summaries.map((summary) => ({
+    summary,
+    size: sumOf(summary.threads, ({ calls }) => calls.length),
+  }));
   const longest = new Map<string, number>();
-  for (const { summary } of sized) longest.set(summary.key, Math.max(summary.steps, longest.get(summary.key) ?? 0));
+  for (const { summary } of sized)
+    longest.set(summary.key, Math.max(summary.steps, longest.get(summary.key) ?? 0));
   const lengthOf = ({ key, steps }: SessionSummary): number => (key ? longest.get(key)! : steps);
   return sized
     .sort(

@@ -10,8 +10,10 @@ const MODELS_NAMED = 5;
 const GAP_WORDS: Record<Exclude<Gap, 'unpriced'>, string> = {
   counted: 'the file has no token usage, so Spillway counted the text and estimated the cost.',
   unreported: 'some model calls have no token usage, so the real cost was higher.',
-  'unreported-summary': 'the call that wrote a compaction summary has no token usage, so the real cost was higher.',
-  'short-output': 'the agent logged its output tokens before the responses ended, so the real cost was higher.',
+  'unreported-summary':
+    'the call that wrote a compaction summary has no token usage, so the real cost was higher.',
+  'short-output':
+    'the agent logged its output tokens before the responses ended, so the real cost was higher.',
   damaged: 'some lines are damaged, and any calls on them are missing.',
 };
 
@@ -28,7 +30,9 @@ export function describeGaps(sessions: readonly SessionSpend[]): string[] {
   const names = [...new Set(unpriced.map(({ name }) => name || 'a model that is not named'))];
   if (names.length > MODELS_NAMED) names.push(`${names.splice(MODELS_NAMED - 1).length} other models`);
   if (names.length > 0) {
-    notes.push(`There is no list price for ${formatList(names)}, so the total uses ${describeReferencePrice()}.`);
+    notes.push(
+      `There is no list price for ${formatList(names)}, so the total uses ${describeReferencePrice()}.`,
+    );
   }
 
   const abandonedUsd = sumOf(sessions, (session) => session.abandonedUsd);

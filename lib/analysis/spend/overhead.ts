@@ -45,7 +45,10 @@ function kindOf(piece: Piece): OverheadItem['kind'] {
   return piece.note === 'nested_memory' || INSTRUCTIONS.test(opening) ? 'instructions' : 'notes';
 }
 
-export function overheadItems(stays: readonly { piece: Piece; tokens: number }[], unseen: number): OverheadItem[] {
+export function overheadItems(
+  stays: readonly { piece: Piece; tokens: number }[],
+  unseen: number,
+): OverheadItem[] {
   const items = new Map<string, OverheadItem>();
   function add(kind: OverheadItem['kind'], tokens: number, name?: string): void {
     const key = `${kind} ${name}`;

@@ -11,7 +11,8 @@ function costsOf(call: CallSummary, price: Price): CostSplit {
   const rates = ratesAt(price, input);
   return {
     cacheRead: (cacheRead * rates.cacheRead) / 1e6,
-    cacheWrite: ((cacheWrite - cacheWriteHour) * rates.cacheWrite + cacheWriteHour * rates.cacheWriteHour) / 1e6,
+    cacheWrite:
+      ((cacheWrite - cacheWriteHour) * rates.cacheWrite + cacheWriteHour * rates.cacheWriteHour) / 1e6,
     freshInput: (Math.max(0, input - cacheRead - cacheWrite) * rates.input) / 1e6,
     output: (output * rates.output) / 1e6,
   };
@@ -21,7 +22,10 @@ function costsOf(call: CallSummary, price: Price): CostSplit {
  * Give it every summary, since a call that several have counts only in one. A session is left out if that, or the
  * filter, leaves it no call. One that never had a call stays, unless there is a filter.
  */
-export function priceSessions(summaries: readonly SessionSummary[], options: SpendOptions = {}): SessionSpend[] {
+export function priceSessions(
+  summaries: readonly SessionSummary[],
+  options: SpendOptions = {},
+): SessionSpend[] {
   const { since, until, model: wanted } = options;
   const [seen, dayOf] = [new SeenCalls(), dayFinder()];
   const hasDates = !!(since || until);
@@ -31,7 +35,14 @@ export function priceSessions(summaries: readonly SessionSummary[], options: Spe
   function price(summary: SessionSummary): SessionSpend {
     const prices = summary.models.map(({ name, price }) => priceFor(name, options.prices, price));
     const [figures, causes] = [noFigures(), new Causes(summary)];
-    const counts = { abandonedUsd: 0, userTurns: 0, toolCalls: 0, failedCalls: 0, loops: 0, interruptions: 0 };
+    const counts = {
+      abandonedUsd: 0,
+      userTurns: 0,
+      toolCalls: 0,
+      failedCalls: 0,
+      loops: 0,
+      interruptions: 0,
+    };
     const calls: CountedCall[] = [];
     let isUnpriced = false;
     for (const thread of summary.threads) {

@@ -1,5 +1,13 @@
 import { addCall, noFigures } from './figures';
-import type { CauseRow, CountedCall, SessionSpend, SpendKey, SpendRow, SpendTotals, TotalsRow } from './spending';
+import type {
+  CauseRow,
+  CountedCall,
+  SessionSpend,
+  SpendKey,
+  SpendRow,
+  SpendTotals,
+  TotalsRow,
+} from './spending';
 
 type TotalsKey = Exclude<SpendKey, 'tool' | 'command'>;
 

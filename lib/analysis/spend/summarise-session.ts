@@ -37,8 +37,17 @@ async function historyOf(
   async function pieceOf(placed: PlacedBlock): Promise<Piece> {
     const { kind, tokens, opaque = [], call, failed, reminder, memory } = placed.block;
     const text = await textOf(placed.block, contents);
-    if (call && !calls.has(call.pair)) calls.set(call.pair, { tool: call.tool, arguments: kind === 'call' ? text : '' });
-    const piece: Piece = { type: 'item', kind, texts: [text], opaque, tokens, call: call && calls.get(call.pair), failed };
+    if (call && !calls.has(call.pair))
+      calls.set(call.pair, { tool: call.tool, arguments: kind === 'call' ? text : '' });
+    const piece: Piece = {
+      type: 'item',
+      kind,
+      texts: [text],
+      opaque,
+      tokens,
+      call: call && calls.get(call.pair),
+      failed,
+    };
     if (reminder || memory) piece.note = 'reminder';
     pieces.set(placed, piece);
     return piece;
@@ -65,7 +74,13 @@ async function historyOf(
     const insert: Piece[] = [];
     for (const placed of entry.inserted) insert.push(await pieceOf(placed));
     const summaryUsage = entry.edit.summaryCall && summaries[entry.step - 1].shift();
-    entries.push({ type: 'edit', time: entry.time, move: entry.edit.move, changes: [{ remove, insert }], summaryUsage });
+    entries.push({
+      type: 'edit',
+      time: entry.time,
+      move: entry.edit.move,
+      changes: [{ remove, insert }],
+      summaryUsage,
+    });
   }
   stepTo(thread.nextStep);
 
@@ -74,7 +89,14 @@ async function historyOf(
   }
   for (const { usage, price } of embeddingCalls(thread)) {
     const time = thread.steps.at(-1)?.time ?? null;
-    otherCalls.push({ type: 'response', kind: 'other', time, model: price.name, usage, price: listed(price) });
+    otherCalls.push({
+      type: 'response',
+      kind: 'other',
+      time,
+      model: price.name,
+      usage,
+      price: listed(price),
+    });
   }
   return { id: thread.id, title: thread.title, model: model ?? '', entries, copied: 0, otherCalls };
 }
@@ -94,7 +116,8 @@ export async function summariseSession(
   if (origin.type === 'replay') throw new InputError(`${given.id} is a what-if, so nothing was spent on it.`);
   const { bills, method } = ledgerOf(session);
   const histories: ThreadHistory[] = [];
-  for (const [thread, ofThread] of bills) histories.push(await historyOf(thread, ofThread, model ?? undefined, contents));
+  for (const [thread, ofThread] of bills)
+    histories.push(await historyOf(thread, ofThread, model ?? undefined, contents));
   const heading: Heading = {
     key: '',
     title,

@@ -88,7 +88,10 @@ export class ThreadSummariser {
     const model = response.model || before;
     this.pricing = { model, price };
     this.addSummaries();
-    const call = this.catalogue.call({ type: 'response', id, time, usage, model, price }, this.steps.length + 1);
+    const call = this.catalogue.call(
+      { type: 'response', id, time, usage, model, price },
+      this.steps.length + 1,
+    );
     Object.assign(call, this.sizes.step(usage));
     if (this.isCompacted) call.compacted = true;
     else if (previous && model === before) markExpiry(call, previous);
@@ -99,7 +102,10 @@ export class ThreadSummariser {
 
   private addSummaries(): void {
     for (const summary of this.summaries.splice(0)) {
-      const call = this.catalogue.call({ type: 'response', ...summary, ...this.pricing }, this.steps.length || 1);
+      const call = this.catalogue.call(
+        { type: 'response', ...summary, ...this.pricing },
+        this.steps.length || 1,
+      );
       this.others.push({ ...call, kind: 'summary' });
     }
   }
@@ -153,7 +159,9 @@ export class ThreadSummariser {
   }
 
   private results(): ResultSummary[] {
-    const quiet = new Map([...quietings(this.calls)].map(([{ stay }, { fix, share }]) => [stay, { fix, share }]));
+    const quiet = new Map(
+      [...quietings(this.calls)].map(([{ stay }, { fix, share }]) => [stay, { fix, share }]),
+    );
     const results: ResultSummary[] = [];
     for (const stay of this.sizes.stays) {
       const { piece, from, until = this.steps.length + 1 } = stay;

@@ -8,10 +8,16 @@ import { ThreadSummariser } from './summarise-thread';
 import type { Gap, SessionSummary } from './summary';
 
 /** What only the caller knows of a session. */
-export type Heading = Omit<SessionSummary, 'startedAt' | 'steps' | 'models' | 'sources' | 'threads' | 'mcpServers'>;
+export type Heading = Omit<
+  SessionSummary,
+  'startedAt' | 'steps' | 'models' | 'sources' | 'threads' | 'mcpServers'
+>;
 
 /** The main thread comes first in `histories`. */
-export async function summarise(heading: Heading, histories: readonly ThreadHistory[]): Promise<SessionSummary> {
+export async function summarise(
+  heading: Heading,
+  histories: readonly ThreadHistory[],
+): Promise<SessionSummary> {
   const catalogue = new Catalogue(await PriceList.load(), heading.title);
   const followed = histories.map((history, at) => new ThreadSummariser(history, catalogue, at === 0));
   const threads = followed.map((each) => each.finish());
@@ -20,9 +26,12 @@ export async function summarise(heading: Heading, histories: readonly ThreadHist
   const found: Partial<Record<Gap, boolean>> = {
     unreported: calls.some(({ input }) => input === 0),
     'unreported-summary':
-      sumOf(followed, (each) => each.unreportedSummaries) > threads.filter((each) => each.isSummariser).length,
-    'short-output':
-      isOutputIncomplete(sumOf(calls, ({ output }) => output), missing),
+      sumOf(followed, (each) => each.unreportedSummaries) >
+      threads.filter((each) => each.isSummariser).length,
+    'short-output': isOutputIncomplete(
+      sumOf(calls, ({ output }) => output),
+      missing,
+    ),
   };
   const first = calls.reduce((least, { time }) => Math.min(least, time ?? Infinity), Infinity);
   return {

@@ -67,7 +67,9 @@ export class WindowSizes {
 
   /** Compares the last step's reported output with its response. */
   checkOutput(): void {
-    const written = sumOf(this.arrived, ({ piece, tokens, isCopy }) => (!isCopy && isModelOutput(piece) ? tokens : 0));
+    const written = sumOf(this.arrived, ({ piece, tokens, isCopy }) =>
+      !isCopy && isModelOutput(piece) ? tokens : 0,
+    );
     if (this.previous) this.missingOutput += missingOutput(this.previous.output, written);
   }
 

@@ -46,7 +46,11 @@ export function writeAgentHome(home: string, sessions: number, { steps = 53, see
       continue;
     }
     const folder = `.claude/projects/${cwd.replaceAll('/', '-')}`;
-    const options = { sessionId: id, cwd, model: random.pick(['claude-opus-4-5-20251101', 'claude-opus-4-6']) };
+    const options = {
+      sessionId: id,
+      cwd,
+      model: random.pick(['claude-opus-4-5-20251101', 'claude-opus-4-6']),
+    };
     const lines = number % 12 === 4 ? earlier : [];
     const parentUuid = lines.at(-1)?.uuid as string | undefined;
     if (number % 12 === 6) lines.push(...claudeLines(random, stepsFrom(start - 900_000, 4), options));

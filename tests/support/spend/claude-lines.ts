@@ -29,7 +29,14 @@ export function claudeLines(random: Random, steps: Step[], options: Options) {
   const lines: Record<string, unknown>[] = [];
   let parentUuid = options.parentUuid ?? null;
   function add(time: number, fields: object) {
-    const shared = { isSidechain: !!agentId, userType: 'external', cwd, sessionId, version: '2.1.34', gitBranch: 'main' };
+    const shared = {
+      isSidechain: !!agentId,
+      userType: 'external',
+      cwd,
+      sessionId,
+      version: '2.1.34',
+      gitBranch: 'main',
+    };
     const own = { uuid: uuid(random), timestamp: new Date(time).toISOString() };
     lines.push({ parentUuid, ...shared, agentId, ...fields, ...own });
     parentUuid = own.uuid;
@@ -53,14 +60,23 @@ export function claudeLines(random: Random, steps: Step[], options: Options) {
       output_tokens: usage.output,
       service_tier: 'standard',
     };
-    const calls = actions.map((each) => ({ type: 'tool_use', id: `toolu_01${random.hex(22)}`, ...toolUse(each) }));
+    const calls = actions.map((each) => ({
+      type: 'tool_use',
+      id: `toolu_01${random.hex(22)}`,
+      ...toolUse(each),
+    }));
     const thinking = { type: 'thinking', thinking: thought, signature: random.hex(20).repeat(20) };
     for (const block of [thinking, { type: 'text', text }, ...calls]) {
       const message = { model, id, type: 'message', role: 'assistant', content: [block], stop_reason: null };
       add(time, { message: { ...message, usage: reported }, requestId, type: 'assistant' });
     }
     actions.forEach((each, at) => {
-      const result = { tool_use_id: calls[at].id, type: 'tool_result', content: each.output, is_error: each.failed };
+      const result = {
+        tool_use_id: calls[at].id,
+        type: 'tool_result',
+        content: each.output,
+        is_error: each.failed,
+      };
       add(time + 700, { ...user([result]), toolUseResult: shownResult(each) });
     });
   }

@@ -21,7 +21,9 @@ export interface Step {
 }
 
 const WORDS =
-  'order cart price user session token cache request retry index parse render queue worker config report'.split(' ');
+  'order cart price user session token cache request retry index parse render queue worker config report'.split(
+    ' ',
+  );
 const COMMANDS = [
   'npm test',
   'git diff',
@@ -40,12 +42,15 @@ const TEXT = (() => {
   const random = new Random(1, 'text');
   const word = () => random.pick(WORDS);
   const lines = [
-    () => `\tconst ${word()}${random.int(1, 99)} = await ${word()}.${word()}("${word()}", { id: ${random.int(1, 9999)} });`,
+    () =>
+      `\tconst ${word()}${random.int(1, 99)} = await ${word()}.${word()}("${word()}", { id: ${random.int(1, 9999)} });`,
     () => `// The ${word()} keeps its ${word()} until the ${word()} has a new ${word()}.`,
     () => `INFO ${word()}/${word()}.ts:${random.int(1, 400)} ${word()} took ${random.int(1, 900)} ms`,
     () => `    "${word()}_url": "https://example.com/${word()}/${random.hex(12)}",`,
   ];
-  return Array.from({ length: 20_000 }, () => (random.chance(0.01) ? '✓ done' : random.pick(lines)())).join('\n');
+  return Array.from({ length: 20_000 }, () => (random.chance(0.01) ? '✓ done' : random.pick(lines)())).join(
+    '\n',
+  );
 })();
 
 function text(random: Random, least: number, most: number): string {
@@ -56,8 +61,20 @@ function text(random: Random, least: number, most: number): string {
 const tokensOf = (...texts: string[]) => Math.ceil(texts.join('').length / 3.4);
 
 function action(random: Random): Action {
-  const kind = random.pick(['shell', 'shell', 'shell', 'shell', 'read', 'read', 'read', 'edit', 'edit', 'mcp'] as const);
-  const target = kind === 'shell' ? random.pick(COMMANDS) : `src/${random.pick(WORDS)}/${random.pick(WORDS)}.ts`;
+  const kind = random.pick([
+    'shell',
+    'shell',
+    'shell',
+    'shell',
+    'read',
+    'read',
+    'read',
+    'edit',
+    'edit',
+    'mcp',
+  ] as const);
+  const target =
+    kind === 'shell' ? random.pick(COMMANDS) : `src/${random.pick(WORDS)}/${random.pick(WORDS)}.ts`;
   const most = kind === 'edit' ? 300 : random.chance(0.1) ? 25_000 : 3000;
   return { kind, target, output: text(random, 40, most), failed: kind === 'shell' && random.chance(0.08) };
 }
@@ -67,7 +84,8 @@ export function work(random: Random, start: number, count: number): Step[] {
   let [time, input, cached] = [start, OVERHEAD_TOKENS + random.int(0, 4000), 0];
   while (steps.length < count) {
     const isNewTurn = (steps.at(-1)?.actions.length ?? 0) === 0;
-    const pause = isNewTurn && random.chance(0.3) ? random.int(1, 12) * CACHE_MS + 60_000 : random.int(2000, 30_000);
+    const pause =
+      isNewTurn && random.chance(0.3) ? random.int(1, 12) * CACHE_MS + 60_000 : random.int(2000, 30_000);
     const prompt = isNewTurn ? `Please look at this: ${text(random, 30, 400)}` : undefined;
     const summary = isNewTurn && input > COMPACT_AT_TOKENS ? text(random, 4000, 9000) : undefined;
     if (summary) [input, cached] = [OVERHEAD_TOKENS + tokensOf(summary), 12_000];

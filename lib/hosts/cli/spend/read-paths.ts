@@ -28,7 +28,9 @@ async function scanWithCompanions(paths: string[]): Promise<Summaries> {
 async function readStreams(paths: string[]): Promise<Summaries> {
   const { readFiles } = await import('../transcripts/transcript-files');
   const { summariseFiles } = await import('../../../spend/summarise-files');
-  return summariseFiles(await readFiles(paths.map((path) => ({ name: path === STANDARD_STREAM ? 'stdin' : path, path }))));
+  return summariseFiles(
+    await readFiles(paths.map((path) => ({ name: path === STANDARD_STREAM ? 'stdin' : path, path }))),
+  );
 }
 
 /** With no paths, it reads the agents' usual folders and the store. */
@@ -36,6 +38,12 @@ export async function readPaths(paths: string[]): Promise<Summaries> {
   const streams = paths.filter(isStream);
   if (streams.length === 0) return scanWithCompanions(paths);
   const others = paths.filter((path) => !streams.includes(path));
-  const found = [await readStreams(streams), ...(others.length > 0 ? [await scanWithCompanions(others)] : [])];
-  return { summaries: found.flatMap((each) => each.summaries), skipped: found.flatMap((each) => each.skipped) };
+  const found = [
+    await readStreams(streams),
+    ...(others.length > 0 ? [await scanWithCompanions(others)] : []),
+  ];
+  return {
+    summaries: found.flatMap((each) => each.summaries),
+    skipped: found.flatMap((each) => each.skipped),
+  };
 }

@@ -3,7 +3,14 @@ import { sep } from 'node:path';
 import { sumOf } from '../../../analysis/lists';
 import { UNKNOWN_DAY } from '../../../analysis/spend/days';
 import { totalsRows } from '../../../analysis/spend/rows';
-import type { CauseRow, SessionSpend, SpendKey, SpendRow, SpendTotals, TotalsRow } from '../../../analysis/spend/spending';
+import type {
+  CauseRow,
+  SessionSpend,
+  SpendKey,
+  SpendRow,
+  SpendTotals,
+  TotalsRow,
+} from '../../../analysis/spend/spending';
 import type { SessionSummary, Skipped } from '../../../analysis/spend/summary';
 import { formatName } from '../../../core/session/transcript-formats';
 import { formatCompact, formatInteger, formatPercent, formatUsd, plural } from '../../../core/text/format';
@@ -25,7 +32,8 @@ interface Spending {
   notes: readonly string[];
 }
 
-const shortPath = (path: string): string => (path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path);
+const shortPath = (path: string): string =>
+  path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 
 /** Breaks a sentence at spaces, to fit the terminal. */
 export function wrapped(text: string, indent = ''): string {
@@ -34,10 +42,15 @@ export function wrapped(text: string, indent = ''): string {
   return lines.map((line) => indent + line).join('\n');
 }
 
-const figure = <Row>(heading: string, cell: (row: Row) => string): Column<Row> => ({ heading, cell, isFigure: true });
+const figure = <Row>(heading: string, cell: (row: Row) => string): Column<Row> => ({
+  heading,
+  cell,
+  isFigure: true,
+});
 
 function keyText({ key, title }: SpendRow & { title?: string }, by: SpendKey): string {
-  if (by === 'project') return shortPath(key).replace(new RegExp(`^.{2,}(.{${KEY_LENGTH - 1}})$`, 'su'), '…$1');
+  if (by === 'project')
+    return shortPath(key).replace(new RegExp(`^.{2,}(.{${KEY_LENGTH - 1}})$`, 'su'), '…$1');
   return oneLine(title ?? (by === 'agent' ? formatName(key) : key), KEY_LENGTH).replace(/\n/g, ' ');
 }
 
@@ -67,17 +80,24 @@ function rowsText({ rows, totals }: Spending, by: SpendKey): string {
     figure('Cost', ({ costUsd }) => formatUsd(costUsd)),
     by === 'session'
       ? { heading: 'To open', cell: ({ key }) => shortPath(key) }
-      : { heading: '', cell: ({ costUsd }) => '█'.repeat(Math.round((costUsd / highest) * BAR_WIDTH)) || ' ' },
+      : {
+          heading: '',
+          cell: ({ costUsd }) => '█'.repeat(Math.round((costUsd / highest) * BAR_WIDTH)) || ' ',
+        },
   ];
   const lines = [formatTable(columns, shown)];
   if (rows.length > shown.length) {
-    const rest = formatUsd(Math.max(0, sumOf(rows, (row) => row.costUsd) - sumOf(shown, (row) => row.costUsd)));
+    const rest = formatUsd(
+      Math.max(0, sumOf(rows, (row) => row.costUsd) - sumOf(shown, (row) => row.costUsd)),
+    );
     const count = plural(rows.length - shown.length, `${by === 'day' ? 'earlier' : 'more'} row`);
     lines.push(`${count} cost ${rest}. Add --json to see every row.`);
   }
   if (isCause) {
     const share = formatPercent(sumOf(rows, ({ costUsd }) => costUsd) / (totals.costUsd || 1));
-    lines.push(wrapped(`A result is paid for in every later request that holds it. These are ${share} of the total.`));
+    lines.push(
+      wrapped(`A result is paid for in every later request that holds it. These are ${share} of the total.`),
+    );
   }
   return lines.join('\n');
 }
@@ -136,13 +156,19 @@ export function spendText(spending: Spending, flags: SpendFlags, advice = ''): s
     causes.length > 0 && partsText('Why (these overlap)', causes, totals),
     rowsText(spending, flags.by),
     advice,
-    ['A subscription or a discount changes what you really pay.', ...notes].map((text) => wrapped(text)).join('\n'),
+    ['A subscription or a discount changes what you really pay.', ...notes]
+      .map((text) => wrapped(text))
+      .join('\n'),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
-export function nothingFound(paths: string[], summaries: SessionSummary[], { since, until }: SpendFlags): string {
+export function nothingFound(
+  paths: string[],
+  summaries: SessionSummary[],
+  { since, until }: SpendFlags,
+): string {
   if (summaries.length > 0 && (since || until)) {
     const range = [since && `from ${since}`, until && `up to ${until}`].filter(Boolean).join(' ');
     return `There are no model calls ${range} in the ${plural(summaries.length, 'session')} found.`;

@@ -22,7 +22,10 @@ const rollouts = new Map<string, RolloutIds>();
  * the session's name and, in older releases, `agent-*.jsonl` files that share its session id. To ask about many
  * transcripts, pass them all one `siblingIds`, so that each such file is read once.
  */
-export async function claudeCompanions(path: string, siblingIds = new Map<string, string>()): Promise<FoundFile[]> {
+export async function claudeCompanions(
+  path: string,
+  siblingIds = new Map<string, string>(),
+): Promise<FoundFile[]> {
   if (!path.endsWith('.jsonl') || SUB_AGENT_FILE.test(basename(path))) return [];
   // The file may have been renamed, or may start with the lines of a session that it resumed.
   const sessions = new Set([parse(path).name, await sessionIdOf(path)].filter(Boolean));

@@ -40,7 +40,8 @@ export class Cache {
     } catch {
       return [];
     }
-    if (bytes.toString('latin1', 0, CHECKSUM_BYTES) !== this.checksum([bytes.subarray(CHECKSUM_BYTES)])) return [];
+    if (bytes.toString('latin1', 0, CHECKSUM_BYTES) !== this.checksum([bytes.subarray(CHECKSUM_BYTES)]))
+      return [];
     const groups: CachedGroup[] = [];
     for (let start = CHECKSUM_BYTES + 1; start < bytes.length;) {
       const middle = bytes.indexOf(LINE_FEED, start);
@@ -67,12 +68,16 @@ export class Cache {
   }
 
   private checksum(parts: readonly Uint8Array[]): string {
-    return parts.reduce((hash, part) => hash.update(part), createHash('sha256').update(this.version)).digest('hex');
+    return parts
+      .reduce((hash, part) => hash.update(part), createHash('sha256').update(this.version))
+      .digest('hex');
   }
 }
 
 function removeOldest(): void {
   const paths = readdirSync(cacheFolder()).map((name) => join(cacheFolder(), name));
-  const newestFirst = paths.map((path) => ({ path, time: statSync(path).mtimeMs })).sort((a, b) => b.time - a.time);
+  const newestFirst = paths
+    .map((path) => ({ path, time: statSync(path).mtimeMs }))
+    .sort((a, b) => b.time - a.time);
   for (const { path } of newestFirst.slice(MOST_FILES)) rmSync(path, { force: true });
 }

@@ -46,7 +46,9 @@ export async function loadSession({ id, source }: SessionSummary, signal?: Abort
   for (const name of source.files) files.push({ name, blob: await openBlob(name) });
   const store = new MemoryPayloadStore();
   if (await isSessionBlob(files[0].blob)) {
-    const session = Session.from(await withListPrices(await readSessionFile(blobBytes(files[0].blob), store)));
+    const session = Session.from(
+      await withListPrices(await readSessionFile(blobBytes(files[0].blob), store)),
+    );
     return { session, contents: new Contents(store, await loadCounter(session.start.encoding)) };
   }
   const run = (await readTranscripts(files, { signal })).at(source.run - 1);

@@ -44,6 +44,8 @@ export async function readGroup(files: readonly FileOnDisk[]): Promise<GroupResu
 
   const found = files[0].isStored
     ? await readStored(files[0])
-    : await summariseGroup(files.map((file) => ({ name: file.name, isContext: file.isContext, open: () => open(file) })));
+    : await summariseGroup(
+        files.map((file) => ({ name: file.name, isContext: file.isContext, open: () => open(file) })),
+      );
   return { json: encoder.encode(JSON.stringify(found)), canBeKept };
 }

@@ -32,7 +32,10 @@ async function readStart(path: string, bytes: number): Promise<Uint8Array> {
   }
 }
 
-async function withTies(files: readonly FileOnDisk[], known: ReadonlyMap<string, TiedFile>): Promise<TiedFile[]> {
+async function withTies(
+  files: readonly FileOnDisk[],
+  known: ReadonlyMap<string, TiedFile>,
+): Promise<TiedFile[]> {
   const tied: TiedFile[] = [];
   let reader: typeof import('../../../spend/ties') | undefined;
   for (const file of files) {
@@ -58,7 +61,9 @@ async function readGroups(
   try {
     const groups = groupFiles(await withTies(files, known));
     // The largest go first, so that no thread is left with one at the end.
-    const unread = groups.filter((group) => !results.has(groupKeyOf(group))).sort((a, b) => bytesIn(b) - bytesIn(a));
+    const unread = groups
+      .filter((group) => !results.has(groupKeyOf(group)))
+      .sort((a, b) => bytesIn(b) - bytesIn(a));
     const passing = new Set<readonly TiedFile[]>();
     const total = sumOf(unread, bytesIn);
     let done = 0;
@@ -91,6 +96,8 @@ export async function scan(names: readonly string[], options: ScanOptions = {}):
   const found = groups.map((json) => JSON.parse(fromUtf8(json)) as Summaries);
   return {
     summaries: found.flatMap((each) => each.summaries),
-    skipped: [...skipped, ...found.flatMap((each) => each.skipped)].sort((a, b) => (a.path < b.path ? -1 : 1)),
+    skipped: [...skipped, ...found.flatMap((each) => each.skipped)].sort((a, b) =>
+      a.path < b.path ? -1 : 1,
+    ),
   };
 }

@@ -56,7 +56,9 @@ export class Threads {
         feed();
       });
     signal?.throwIfAborted();
-    const stopped = new Promise((_, reject) => signal?.addEventListener('abort', () => reject(signal.reason)));
+    const stopped = new Promise((_, reject) =>
+      signal?.addEventListener('abort', () => reject(signal.reason)),
+    );
     await Promise.race([Promise.all(this.workers.map((_, at) => serve(at))), stopped]);
   }
 
@@ -65,7 +67,10 @@ export class Threads {
   }
 
   private start(): Worker {
-    return new Worker(this.script, { execArgv: [], resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB } });
+    return new Worker(this.script, {
+      execArgv: [],
+      resourceLimits: { maxYoungGenerationSizeMb: YOUNG_HEAP_MB },
+    });
   }
 }
 

@@ -19,12 +19,18 @@ export function usualFolders(env = process.env): UsualFolder[] {
   const openHands = env.OPENHANDS_PERSISTENCE_DIR || join(home, '.openhands');
   const cline = env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(home, '.cline'), 'data');
   return [
-    ...[...new Set(claude)].map((path) => ({ path: join(path, 'projects'), only: /\.jsonl$|[\\/]tool-results[\\/]/ })),
+    ...[...new Set(claude)].map((path) => ({
+      path: join(path, 'projects'),
+      only: /\.jsonl$|[\\/]tool-results[\\/]/,
+    })),
     { path: join(codex, 'sessions') },
     { path: join(codex, 'archived_sessions') },
     { path: env.PI_CODING_AGENT_SESSION_DIR || join(pi, 'sessions'), only: /\.jsonl$/ },
     { path: join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp'), only: /[\\/]chats[\\/].*\.jsonl?$/ },
-    { path: env.OPENHANDS_CONVERSATIONS_DIR || join(openHands, 'conversations'), only: /[\\/]events[\\/].*\.json$/ },
+    {
+      path: env.OPENHANDS_CONVERSATIONS_DIR || join(openHands, 'conversations'),
+      only: /[\\/]events[\\/].*\.json$/,
+    },
     { path: env.CLINE_SESSION_DATA_DIR || join(cline, 'sessions'), only: /\.messages\.json$/ },
   ];
 }

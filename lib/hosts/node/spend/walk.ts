@@ -42,10 +42,12 @@ export class Walk {
       if (!stats.isDirectory() && only && !only.test(path)) return;
       this.seen.add(identity);
       if (stats.isFile()) this.files.push({ ...fileOnDisk(path, stats), ...(isContext && { isContext }) });
-      else if (!stats.isDirectory()) this.skipped.push({ path, reason: 'It is a pipe or a device, not a file.' });
+      else if (!stats.isDirectory())
+        this.skipped.push({ path, reason: 'It is a pipe or a device, not a file.' });
       else {
         const folder = path.endsWith(sep) ? path : path + sep;
-        for (const name of readdirSync(path).sort()) if (!IGNORED.test(name)) this.add(folder + name, { only });
+        for (const name of readdirSync(path).sort())
+          if (!IGNORED.test(name)) this.add(folder + name, { only });
       }
     } catch (error) {
       this.skipped.push({ path, reason: `It could not be read: ${causeOf(error)}.` });

@@ -1,5 +1,5 @@
 import { useCallback, useRef, useState, type ReactNode } from 'react';
-import { plural } from '@/lib/core/text/format';
+import { formatInteger } from '@/lib/core/text/format';
 import { maskSecrets } from '@/lib/core/text/mask';
 import { MASKING_CAVEAT, type Report, type ReportRequest } from '@/lib/analysis/report/report';
 import { reportFile, TEMPLATE_NAME } from '@/lib/analysis/report/report-file';
@@ -73,7 +73,7 @@ export function ReportDialog({ startsWithText = false, onClose, ...asked }: Repo
       )}
       {!!value?.annotationCount && (
         <Switch
-          label={`Include ${plural(value.annotationCount, 'note')}`}
+          label={`Include notes (${formatInteger(value.annotationCount)})`}
           checked={includeNotes}
           onChange={setIncludeNotes}
         />

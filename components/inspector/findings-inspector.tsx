@@ -16,7 +16,7 @@ import { TroubleCases } from './trouble-cases';
 export function FindingsInspector({ open: { session } }: { open: OpenSession }): ReactNode {
   const { findings, error } = useFindings();
   return (
-    <Pane name="Inspector" title="Findings" hint="loops and failures first, then the costliest" canEnlarge>
+    <Pane name="Inspector" title="Findings" hint="trouble first, then the costliest" canEnlarge>
       {!findings && <Pending error={error}>Looking through the session…</Pending>}
       {findings?.length === 0 && (
         <Empty>
@@ -24,9 +24,11 @@ export function FindingsInspector({ open: { session } }: { open: OpenSession }):
           cache break.
         </Empty>
       )}
-      {findings?.map((finding) => (
-        <FindingCard key={`${finding.kind} ${finding.thread}`} session={session} finding={finding} />
-      ))}
+      {findings
+        ?.toSorted((a, b) => Number(!!b.spans) - Number(!!a.spans))
+        .map((finding) => (
+          <FindingCard key={`${finding.kind} ${finding.thread}`} session={session} finding={finding} />
+        ))}
     </Pane>
   );
 }

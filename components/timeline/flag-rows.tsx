@@ -104,8 +104,8 @@ export const FlagRows = memo(function FlagRows({ frame, rows }: { frame: Frame; 
         return (
           <g key={row}>
             {!frame.isNarrow && (
-              <text x={12} y={top + 11} className={styles.heading}>
-                {isNotes ? 'NOTES' : 'TROUBLE'}
+              <text x={frame.left - 12} y={top + 11} textAnchor="end">
+                {isNotes ? 'notes' : 'trouble'}
               </text>
             )}
             <line

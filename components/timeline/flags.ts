@@ -30,19 +30,17 @@ export const FLAG_NAMES: Record<Flag['kind'], string> = {
 export const FLAG_COLOURS: Record<Flag['kind'], string> = {
   loop: 'var(--bad)',
   'failure-streak': 'var(--warn)',
-  interruption: 'var(--text)',
+  interruption: 'var(--muted)',
   note: 'var(--accent)',
 };
-
-/** "Loop, steps 41–56". */
-export const flagTitle = ({ kind, step, lastStep }: Flag): string =>
-  `${FLAG_NAMES[kind]}, ${stepSpan(step, lastStep)}`;
 
 /** In the order of the findings, which is the most urgent first. A loop of failing calls gets one flag, not two. */
 export function troubleFlags(findings: readonly Pick<Finding, 'kind' | 'thread' | 'spans'>[]): Flag[] {
   const flags = findings.flatMap(({ kind, thread, spans = [] }) =>
     spans.map(({ step, lastStep = step, block, text }): Flag => {
-      return { kind: kind as TroubleKind, thread, step, lastStep, block, text: oneLine(text, TIP_LENGTH) };
+      // A report may have left the text out.
+      const said = oneLine(text, TIP_LENGTH) || `At ${stepSpan(step, lastStep)}.`;
+      return { kind: kind as TroubleKind, thread, step, lastStep, block, text: said };
     }),
   );
   const loops = flags.filter(({ kind }) => kind === 'loop');

@@ -8,7 +8,7 @@ import { useWhatIfShown } from '@/lib/state/what-if';
 import { formatCompact, formatInteger, plural } from '@/lib/core/text/format';
 import { cacheSentence, editTitle, sizeBasis, traceSentence } from '../workbench/wording';
 import { Breakdown } from './breakdown';
-import { flagTitle } from './flags';
+import { FLAG_NAMES } from './flags';
 import type { Frame } from './frame';
 import type { Mark } from './marks';
 import styles from './timeline.module.css';
@@ -65,8 +65,10 @@ function stepTip(step: number, open: OpenSession, standsAlone: boolean): ReactNo
 
 function markTip(mark: Mark, { session, thread, figures }: OpenSession, standsAlone: boolean): ReactNode {
   switch (mark.type) {
-    case 'flag':
-      return tip(flagTitle(mark.flag), ...(mark.flag.text ? [mark.flag.text] : []));
+    case 'flag': {
+      const { kind, step, text } = mark.flag;
+      return tip(kind === 'note' ? `Note at step ${step}` : FLAG_NAMES[kind], text);
+    }
     case 'handle': {
       const placed = session.handles.get(mark.name);
       if (!placed) return null;

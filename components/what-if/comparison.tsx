@@ -75,6 +75,7 @@ export function Comparison({
           ))}
         </ul>
       )}
+      {twoCosts && <small className="muted">{twoCosts}</small>}
       <div className={styles.outcome}>
         <table className={styles.table} aria-label="Before and after" aria-busy={isStale}>
           <thead>
@@ -94,7 +95,6 @@ export function Comparison({
         </table>
         {children}
       </div>
-      {twoCosts && <p>{twoCosts}</p>}
       <ul className={styles.notes}>
         {notes.map((note) => (
           <li key={note}>{note}</li>

@@ -7,7 +7,7 @@ import { revealPlace, type OpenSession } from '@/lib/state/open-session';
 import { useSessionStore } from '@/lib/state/session-store';
 import { select } from '@/lib/state/view-store';
 import { closeWhatIf } from '@/lib/state/what-if';
-import { flagTitle, type Flag } from '../timeline/flags';
+import { FLAG_NAMES, type Flag } from '../timeline/flags';
 import { useFlags } from '../timeline/use-flags';
 import { TextButton } from '../ui/controls';
 import styles from './highlights.module.css';
@@ -31,14 +31,18 @@ export function Highlights({ open }: { open: OpenSession }): ReactNode {
   const isCostliest = ({ kind, thread, step }: Flag): boolean =>
     kind === first?.kind && thread === first.thread && step === first.step;
   const worst = trouble.find(isCostliest) ?? trouble.at(0);
+  function showFlag(flag: Flag): void {
+    closeWhatIf();
+    revealPlace(session, flag);
+  }
   return (
     <div className={styles.highlights} role="group" aria-label="Highlights">
       {worst && (
         <p data-kind={worst.kind}>
           <TriangleAlert size={14} />
-          <TextButton title="Go to where it began" onClick={() => revealPlace(session, worst)}>
-            {flagTitle(worst)}
-            {worst.thread !== session.main.id && ', in a sub-agent'}
+          <TextButton onClick={() => showFlag(worst)}>
+            {FLAG_NAMES[worst.kind]}
+            {worst.thread !== session.main.id && ' in a sub-agent'}: see where
           </TextButton>
           <span title={worst.text}>{worst.text}</span>
           {trouble.length > 1 && (

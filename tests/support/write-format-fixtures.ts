@@ -2,11 +2,12 @@
 // A fixture never changes, so only those that are missing are written.
 import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { gzipSync } from 'node:zlib';
 import { chromium } from '@playwright/test';
 import { MemoryPayloadStore } from '../../lib/core/payload/memory-store';
+import { anchorOf } from '../../lib/core/session/annotations';
 import { FORMAT_VERSION } from '../../lib/core/session/events';
 import { expiryByHand } from '../../lib/core/session/expiry';
 import { Session } from '../../lib/core/session/session';
@@ -58,6 +59,36 @@ async function imported(path: string) {
   writeFileSync(path, await buffer(writeSessionFile(events, contents.store)));
 }
 
+/** A note on a step, and one on a block. */
+async function noted(path: string) {
+  const { session, events, contents } = await open(await fileAt(TRANSCRIPT));
+  const notes = [
+    {
+      ...anchorOf(session, { thread: 'main', step: 2 }),
+      id: 'on-step',
+      text: 'It goes wrong here.',
+      time: 1e12,
+    },
+    { ...anchorOf(session, { block: 1 }), id: 'on-block', text: 'Two\nlines, at −5 °C.', time: 1e12 },
+  ];
+  writeFileSync(path, await buffer(writeSessionFile(events, contents.store, notes)));
+}
+
+/** The browser's databases once it has opened that file. */
+async function notedDatabases(path: string) {
+  const server = await startServer('open', join(dirname(path), 'noted.spillway'));
+  const browser = await chromium.launch(launchOptions);
+  try {
+    const page = await browser.newPage();
+    await page.goto(server.url);
+    await page.getByRole('button', { name: '2 notes' }).waitFor();
+    writeFileSync(path, gzipSync(JSON.stringify(await dumpDatabases(page))));
+  } finally {
+    await browser.close();
+    await server.stop();
+  }
+}
+
 /** A question about a file, after which the user changed the budget and expired the handle. */
 async function attachment(path: string) {
   const scratch = mkdtempSync(join(tmpdir(), 'spillway-'));
@@ -89,6 +120,8 @@ const WRITERS: Record<string, (path: string) => Promise<unknown>> = {
   'sub-agents.spillway': (path) => cli('run', 'research', '--policy', 'sub-agents', '--out', path),
   'what-if.spillway': (path) => cli('replay', TRANSCRIPT, '--policy', 'spillway', '--out', path),
   'imported.spillway': imported,
+  'noted.spillway': noted,
+  'noted-databases.json.gz': notedDatabases,
   'attachment.spillway': attachment,
   'discarded.spillway': discarded,
   'home.json.gz': writeHomeFixture,

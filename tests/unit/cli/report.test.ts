@@ -1,5 +1,8 @@
 import { existsSync, readFileSync } from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { expect, it } from 'vitest';
+import { MemoryPayloadStore } from '@/lib/core/payload/memory-store';
+import { readSessionFile, writeSessionFile } from '@/lib/core/session/session-file';
 import { expectFailure, json, pathOf, spillway, write } from './cli';
 import { chatRuns, claudeCode } from './transcripts';
 
@@ -35,4 +38,29 @@ it('writes a what-if beside its original, and text only if asked', async () => {
   expect(reportIn(stdout).title).toBe('My password: [masked]');
   expect(stderr).toMatch(/My password: \[masked\].*best effort/s);
   expect(stdout + stderr).not.toContain('sesame');
+});
+
+it('shows a file’s notes, reports them only if asked, and keeps them through a resume', async () => {
+  write('out/report-template.txt', '<!--report-->');
+  await spillway([
+    'run',
+    '--task',
+    'What is first?',
+    '--attach',
+    write('a.txt', 'one'),
+    '--out',
+    'noted.spillway',
+  ]);
+  const store = new MemoryPayloadStore();
+  const events = await readSessionFile([readFileSync(pathOf('noted.spillway'))], store);
+  const note = { id: 'a', thread: 'main', step: 1, text: 'Look here', time: 0 };
+  write('noted.spillway', await buffer(writeSessionFile(events, store, [note])));
+  await json(['run', '--resume', 'noted.spillway', '--task', 'And next?', '--out', 'noted.spillway']);
+  expect((await spillway(['inspect', 'noted.spillway'])).stdout).toMatch(/Notes\n +Step 1 +Look here/);
+
+  const plain = await spillway(['report', 'noted.spillway', '--include-text', '--out', '-']);
+  expect(plain.stdout).not.toContain('Look here');
+  expect(plain.stderr).toContain('leaves out 1 note');
+  const { stdout } = await spillway(['report', 'noted.spillway', '--include-notes', '--out', '-']);
+  expect(reportIn(stdout).sessions[0].annotations).toEqual([{ thread: 'main', step: 1, text: 'Look here' }]);
 });

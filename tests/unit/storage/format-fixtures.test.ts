@@ -4,11 +4,13 @@ import { gunzipSync } from 'node:zlib';
 import { expect, it, onTestFinished, vi } from 'vitest';
 import { resolvePolicy } from '@/lib/agent/presets';
 import { MemoryPayloadStore } from '@/lib/core/payload/memory-store';
+import { placeAnnotations } from '@/lib/core/session/annotations';
 import { eventSchema, FORMAT_VERSION } from '@/lib/core/session/events';
 import { priceTableSchema } from '@/lib/core/session/price-schema';
 import { Session } from '@/lib/core/session/session';
 import { readSessionFile } from '@/lib/core/session/session-file';
 import { payloadsOf } from '@/lib/core/session/session-store';
+import { BrowserAnnotations } from '@/lib/storage/browser/annotations';
 import { browserMemory } from '@/lib/storage/browser/memory';
 import { browserStorage } from '@/lib/storage/browser/storage';
 import { restoreDatabases } from '../../support/database-dump';
@@ -60,6 +62,22 @@ it.each([
   expect(events).toMatchObject(await logOf(path));
   expect(Session.from(events).threads.size).toBe(threads);
   for (const id of payloadsOf(events)) expect(await isIntact(store, id)).toBe(true);
+});
+
+it('opens the notes of version 1 on their step and block, from a file and from the browser', async () => {
+  const { notes } = JSON.parse(String((await filesInTar(unzipped('1/noted.spillway')))['manifest.json']));
+  expect(notes).toHaveLength(2);
+  let read;
+  const file = [readFileSync(join(FORMATS, '1/noted.spillway'))];
+  const events = await readSessionFile(file, new MemoryPayloadStore(), {
+    onAnnotations: (all) => (read = all),
+  });
+  expect(placeAnnotations(Session.from(events), read)).toEqual(expect.arrayContaining(notes));
+
+  freshBrowser();
+  await restoreDatabases(JSON.parse(String(unzipped('1/noted-databases.json.gz'))));
+  const [{ id }] = await browserStorage().list();
+  expect(await new BrowserAnnotations().list(id)).toEqual(expect.arrayContaining(notes));
 });
 
 it('opens the databases of version 1 whole, even after a sweep', async () => {

@@ -6,6 +6,7 @@ import { oneLine } from '@/lib/core/text/strings';
 import { deleteAnnotation, saveAnnotation, useAnnotations } from '@/lib/state/annotations';
 import { useDraft } from '@/lib/state/drafts';
 import { useAction } from '@/lib/state/engine-calls';
+import { holdPlayhead } from '@/lib/state/view-store';
 import { confirmFirst } from '../ui/confirm';
 import { Button, IconButton, TextArea } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
@@ -38,6 +39,7 @@ function useEditor(props: Props): { draft?: Draft; setDraft(draft?: Draft): void
   const [draft, setDraft] = useDraft<Draft>('annotation', session, key);
   function open(first: Draft): void {
     opened = key;
+    holdPlayhead();
     setDraft({ ...(draft ?? first) });
   }
   return { draft, setDraft, open };

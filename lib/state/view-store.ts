@@ -68,6 +68,9 @@ export function showThread(session: Session, thread: string): void {
   fitViewTo(session, false);
 }
 
+/** Keeps the playhead where it is, while the user writes about what it shows. */
+export const holdPlayhead = (): void => setState({ isFollowing: false, isPlaying: false });
+
 export function togglePlaying(): void {
   const { isPlaying, step, lastStep } = getState();
   if (!isPlaying) movePlayhead(step >= lastStep ? 1 : step, false);

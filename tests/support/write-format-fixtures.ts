@@ -59,6 +59,12 @@ async function imported(path: string) {
   writeFileSync(path, await buffer(writeSessionFile(events, contents.store)));
 }
 
+async function interrupted(path: string) {
+  const { session, contents } = await open(await fileAt(TRANSCRIPT));
+  session.append({ type: 'interruption', thread: 'main', time: null });
+  writeFileSync(path, await buffer(writeSessionFile(session.events, contents.store)));
+}
+
 /** A note on a step, and one on a block. */
 async function noted(path: string) {
   const { session, events, contents } = await open(await fileAt(TRANSCRIPT));
@@ -120,6 +126,7 @@ const WRITERS: Record<string, (path: string) => Promise<unknown>> = {
   'sub-agents.spillway': (path) => cli('run', 'research', '--policy', 'sub-agents', '--out', path),
   'what-if.spillway': (path) => cli('replay', TRANSCRIPT, '--policy', 'spillway', '--out', path),
   'imported.spillway': imported,
+  'interrupted.spillway': interrupted,
   'noted.spillway': noted,
   'noted-databases.json.gz': notedDatabases,
   'attachment.spillway': attachment,

@@ -56,6 +56,7 @@ it.each([
   ['what-if', 1],
   ['discarded', 1],
   ['live', 1],
+  ['interrupted', 1],
 ])('opens %s.spillway of version 1, and drops no field', async (name, threads) => {
   const [path, store] = [`1/${name}.spillway`, new MemoryPayloadStore()];
   const events = await readSessionFile([readFileSync(join(FORMATS, path))], store);

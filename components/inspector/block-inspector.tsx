@@ -9,13 +9,14 @@ import { select } from '@/lib/state/view-store';
 import { formatBytes, plural } from '@/lib/core/text/format';
 import { AnnotateButton, Annotations } from '../annotations/annotations';
 import { ForkButton } from '../chat/fork-dialog';
+import { OpaqueParts } from '../conversation/images';
 import { EditMemoryButton } from '../memory/edit-memory-button';
 import { TextButton } from '../ui/controls';
-import { Empty, ErrorNotice } from '../ui/feedback';
+import { ErrorNotice } from '../ui/feedback';
 import { Stack, TabbedPane } from '../ui/pane';
 import { blockTitle, KIND_NAMES, MOVE_VERBS, stepSpan } from '../workbench/wording';
 import { AsOf } from './as-of';
-import { EditLink, sessionLinks } from './links';
+import { answerLinks, EditLink, sessionLinks } from './links';
 import { PayloadPager, type TextPlace } from './payload-pager';
 import { parseReaderCall, READER_FIELDS } from './reader-fields';
 import { ShortText } from './short-text';
@@ -91,11 +92,9 @@ function BlockText({
 }: BlockProps & { place?: TextPlace }): ReactNode {
   if (block.bytes === 0 && block.opaque?.length) {
     return (
-      <Empty>
-        This is{' '}
-        {block.opaque[0].type === 'encrypted' ? 'encrypted' : `not text but an ${block.opaque[0].type} part`},
-        so it is neither shown nor counted.
-      </Empty>
+      <Stack>
+        <OpaqueParts block={block} />
+      </Stack>
     );
   }
   const isJson = block.kind === 'call' || block.kind === 'tools';
@@ -109,7 +108,9 @@ function BlockText({
       <ShortText
         content={block.content}
         isProse={isReadAsProse}
-        links={sessionLinks(session, block.retrieval?.handle)}
+        links={
+          block.kind === 'assistant' ? answerLinks(session) : sessionLinks(session, block.retrieval?.handle)
+        }
       />
     </Stack>
   );

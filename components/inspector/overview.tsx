@@ -15,7 +15,7 @@ import { BUDGET_SOURCES, STOP_WORDS } from '../workbench/wording';
 import { Checks } from './checks';
 import { ImportReport } from './import-report';
 import styles from './inspector.module.css';
-import { sessionLinks } from './links';
+import { answerLinks } from './links';
 import { LiveReport } from './live-report';
 import { ShortText } from './short-text';
 
@@ -78,14 +78,7 @@ function Outcome({ open }: { open: OpenSession }): ReactNode {
                 <ShortText content={question.block.content} isProse />
               </div>
             )}
-            <ShortText
-              content={answer.block.content}
-              isProse
-              links={sessionLinks(
-                session,
-                session.handles.size === 1 ? [...session.handles.keys()][0] : undefined,
-              )}
-            />
+            <ShortText content={answer.block.content} isProse links={answerLinks(session)} />
           </div>
         ))}
       </div>

@@ -4,6 +4,7 @@ import type { ReactNode } from 'react';
 import { create } from 'zustand';
 import { Button } from './controls';
 import { useWindowEvent } from './hooks';
+import { keepFocusNear } from './keep-focus';
 import { Modal } from './modal';
 import { Toolbar } from './pane';
 
@@ -17,15 +18,16 @@ interface Confirmation {
   onYes(): void;
 }
 
-const useAsked = create<{ asked?: Confirmation }>(() => ({}));
+const useAsked = create<{ asked?: Confirmation; opener?: Element | null }>(() => ({}));
 const dismiss = (): void => useAsked.setState({ asked: undefined });
 
 /** Asks before an action that cannot be undone. */
-export const confirmFirst = (asked: Confirmation): void => useAsked.setState({ asked });
+export const confirmFirst = (asked: Confirmation): void =>
+  useAsked.setState({ asked, opener: document.activeElement });
 
 /** Every page has one, from the layout. */
 export function ConfirmDialog(): ReactNode {
-  const { asked } = useAsked();
+  const { asked, opener = null } = useAsked();
   // The question was about the page that the browser's Back button has left.
   useWindowEvent('popstate', dismiss);
   if (!asked) return null;
@@ -39,6 +41,7 @@ export function ConfirmDialog(): ReactNode {
           looks={['warn']}
           onClick={() => {
             dismiss();
+            keepFocusNear(opener);
             onYes();
           }}
         >

@@ -52,11 +52,12 @@ export function useSize(): [Size | undefined, RefCallback<HTMLElement>] {
 export function useWindowEvent<Type extends keyof WindowEventMap>(
   type: Type,
   listener: (event: WindowEventMap[Type]) => void,
+  { capture = false } = {},
 ): void {
   const newest = useLatest(listener);
   useEffect(() => {
     const listen = (event: WindowEventMap[Type]): void => newest.current(event);
-    addEventListener(type, listen);
-    return () => removeEventListener(type, listen);
-  }, [type, newest]);
+    addEventListener(type, listen, capture);
+    return () => removeEventListener(type, listen, capture);
+  }, [type, newest, capture]);
 }

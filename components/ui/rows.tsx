@@ -99,7 +99,7 @@ export function Row(props: RowProps): ReactNode {
 export function StepNumber({ step, lastStep }: { step: number; lastStep: number }): ReactNode {
   const width = `${Math.max(2, String(lastStep).length)}ch`;
   return (
-    <span title="The first step whose window has it" style={{ width, textAlign: 'right' }}>
+    <span title="Step" style={{ width, textAlign: 'right' }}>
       {Math.max(1, Math.min(step, lastStep))}
     </span>
   );

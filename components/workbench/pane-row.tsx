@@ -10,8 +10,8 @@ export const useIsNarrow = (): boolean => useMediaQuery('(max-width: 859px)');
 
 interface PaneRowProps {
   panes: Record<string, ReactNode>;
-  /** Percentages. */
-  sizes: number[];
+  /** Percentages. A pane with none takes the rest. */
+  sizes: (number | undefined)[];
   /** Lets the caller control which tab shows on a narrow screen. */
   tab?: [string, (name: string) => void];
 }
@@ -37,7 +37,11 @@ export function PaneRow({ panes, sizes, tab }: PaneRowProps): ReactNode {
       {Object.entries(panes).map(([name, pane], index) => (
         <Fragment key={name}>
           {index > 0 && <Separator className={styles.divider} aria-label={`Resize: ${name}`} />}
-          <Panel defaultSize={`${sizes[index]}%`} minSize={200}>
+          <Panel
+            id={`pane-${name.replaceAll(' ', '-')}`}
+            defaultSize={sizes[index] && `${sizes[index]}%`}
+            minSize={200}
+          >
             <Deferred frames={1 + index}>{pane}</Deferred>
           </Panel>
         </Fragment>

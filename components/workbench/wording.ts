@@ -7,7 +7,7 @@ import { shortCallLabel } from '@/lib/core/session/labels';
 import { EARLIER_THREAD } from '@/lib/core/session/lineage';
 import { isSideCall } from '@/lib/core/session/other-agents';
 import type { Session } from '@/lib/core/session/session';
-import { originalOf, type PlacedBlock, type PlacedEdit, type Thread } from '@/lib/core/session/thread';
+import { stepOfBlock, type PlacedBlock, type PlacedEdit, type Thread } from '@/lib/core/session/thread';
 import type { Basis } from '@/lib/core/session/totals';
 import { formatCompact, formatInteger, formatPercent, plural } from '@/lib/core/text/format';
 
@@ -70,7 +70,7 @@ export const stepSpan = (first: number, last: number): string =>
 
 /** "steps 2–17": when these blocks first arrived. */
 export function arrivalSpan(blocks: readonly PlacedBlock[]): string {
-  const steps = blocks.map((placed) => originalOf(placed).from).sort((a, b) => a - b);
+  const steps = blocks.map(stepOfBlock).sort((a, b) => a - b);
   return stepSpan(steps[0], steps.at(-1)!);
 }
 

@@ -5,7 +5,6 @@ import type { PriceTable } from '../core/session/prices';
 import type { Session } from '../core/session/session';
 import type { PlacedBlock, Thread } from '../core/session/thread';
 import { totalsOf, type Totals } from '../core/session/totals';
-import type { Selection } from './location';
 import { usePriceTable } from './price-settings';
 import { useSessionStore } from './session-store';
 import { select, showThread, useViewStore } from './view-store';
@@ -45,9 +44,9 @@ export function useOpenSession(): OpenSession | undefined {
 }
 
 /** Selects a block, in its own thread, at the first step whose window has it. */
-export function revealBlock(session: Session, placed: PlacedBlock, selection?: Selection): void {
+export function revealBlock(session: Session, placed: PlacedBlock): void {
   showThread(session, placed.thread);
-  select(selection ?? { type: 'block', id: placed.block.id }, placed.from);
+  select({ type: 'block', id: placed.block.id }, placed.from);
 }
 
 /** Goes to a step of any thread, and selects a block there or else the step itself. */

@@ -84,6 +84,13 @@ export function originalOf(placed: PlacedBlock): PlacedBlock {
   return placed.replaces ? originalOf(placed.replaces) : placed;
 }
 
+/** The step that a block is listed under: the one that wrote or called for it, or else the first that was sent it. */
+export function stepOfBlock(placed: PlacedBlock): number {
+  const { block, from, addedBy } = originalOf(placed);
+  const isResponse = !addedBy && (isModelOutput(block) || block.kind === 'result');
+  return isResponse ? Math.max(1, from - 1) : from;
+}
+
 interface Link {
   placed: PlacedBlock;
   previous?: Link;

@@ -1,5 +1,6 @@
 import { createSHA256 } from 'hash-wasm';
 import type { EmbeddingsEndpoint } from '../../../agent/embedder';
+import { excerptOf, failedResults, type Excerpt } from '../../../analysis/reading/excerpt';
 import { searchSession, type TextHits } from '../../../analysis/search';
 import type { Content } from '../../../core/payload/content';
 import { readPage, type Page, type PagePlace } from '../../../core/payload/page';
@@ -10,7 +11,7 @@ import { runReader } from '../../../core/retrieval/readers';
 import { historyText } from '../../../core/session/block-text';
 import type { Handle } from '../../../core/session/blocks';
 import type { PlacedBlock } from '../../../core/session/thread';
-import { InputError } from '../../../core/text/errors';
+import { InputError, messageOf } from '../../../core/text/errors';
 import { stringifyExact } from '../../../core/text/exact-json';
 import { formatBytes } from '../../../core/text/format';
 import type { WireFormat } from '../../../wire/formats';
@@ -30,6 +31,20 @@ function checkFitsPage(blocks: readonly PlacedBlock[], what: string): void {
 
 export async function page(content: Content, place: PagePlace): Promise<Page> {
   return readPage(await (await readOnlyContents()).open(content), place);
+}
+
+/** A text that cannot be read must not cost the others of its batch. */
+export async function excerpts(batch: Content[]): Promise<(Excerpt & { error?: string })[]> {
+  const contents = await readOnlyContents();
+  const read = [];
+  // One at a time, since neighbours share a chunk that the first of them brings into the cache.
+  for (const content of batch)
+    read.push(await excerptOf(content, contents).catch((error) => ({ text: '', error: messageOf(error) })));
+  return read;
+}
+
+export async function failedResultsOf(id: string, threadId: string): Promise<number[]> {
+  return failedResults((await sessionById(id)).thread(threadId), await readOnlyContents());
 }
 
 export async function requestText(

@@ -1,9 +1,10 @@
 import { useMemo, useState, type ReactNode } from 'react';
 import type { TraceRange } from '@/lib/analysis/trace';
 import type { Session } from '@/lib/core/session/session';
-import { revealBlock, type OpenSession } from '@/lib/state/open-session';
+import { stepOfBlock } from '@/lib/core/session/thread';
+import type { OpenSession } from '@/lib/state/open-session';
 import { firstLineOf, setSearch, useSearchStore } from '@/lib/state/search-store';
-import { select } from '@/lib/state/view-store';
+import { select, showThread } from '@/lib/state/view-store';
 import { formatInteger, plural } from '@/lib/core/text/format';
 import { Badge, Button, TextButton } from '../ui/controls';
 import { Empty, ErrorNotice } from '../ui/feedback';
@@ -53,19 +54,24 @@ export function SearchResults({ open: { session, thread } }: { open: OpenSession
             const place = { line, offset };
             return (
               <Row
-                lead={<StepNumber step={placed.from} lastStep={session.thread(placed.thread).steps.length} />}
+                lead={
+                  <StepNumber
+                    step={stepOfBlock(placed)}
+                    lastStep={session.thread(placed.thread).steps.length}
+                  />
+                }
                 title={blockTitle(placed.block)}
                 badge={placed.thread !== thread.id && <Badge>{placed.thread}</Badge>}
                 figure={`L${line}${more ? ` +${formatInteger(more)}` : ''}`}
                 isSelected={row === chosen}
                 onClick={() => {
                   setChosen(row);
-                  revealBlock(
-                    session,
-                    placed,
+                  showThread(session, placed.thread);
+                  select(
                     handle
                       ? { type: 'handle', name: handle, ...place }
                       : { type: 'block', id: placed.block.id, ...place },
+                    stepOfBlock(placed),
                   );
                 }}
               >

@@ -1,0 +1,115 @@
+import { useMemo, type ReactNode } from 'react';
+import { viewOfCall } from '@/lib/analysis/reading/call-view';
+import { showsFailure } from '@/lib/analysis/reading/excerpt';
+import { shortPaths } from '@/lib/core/session/labels';
+import type { PlacedBlock } from '@/lib/core/session/thread';
+import { formatAge, formatUsd, plural } from '@/lib/core/text/format';
+import { useExcerpt } from '@/lib/state/excerpts';
+import { Badge } from '../ui/controls';
+import { blockTitle } from '../workbench/wording';
+import { BlockBody, FORM_WORDS, Gone, NoteButton, Notes, Size } from './block-body';
+import { CallArguments, splitFields } from './call-arguments';
+import styles from './conversation.module.css';
+import { blocksIn, type EntryOf } from './entries';
+import { formsOf } from './fate';
+import { useFate, useReading } from './reading';
+
+const RESULT_LINES = 5;
+/** Less than this would be shown as $0.000. */
+const LEAST_COST = 0.0005;
+
+type Exchange = EntryOf<'exchange'>;
+
+/** A call, with its result. */
+export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
+  const { call, result } = entry;
+  const blocks = blocksIn(entry);
+  const [first, last] = [blocks[0], blocks[blocks.length - 1]];
+  const { inspect } = useReading();
+  const [callFate, resultFate] = [useFate(entry, call), useFate(entry, result)];
+  const shown = resultFate.shown ?? last;
+  const [input, output] = [useExcerpt(call?.block.content), useExcerpt(resultFate.shown?.block.content)];
+  const view = useMemo(() => input && viewOfCall(input.text), [input]);
+  const { tool } = first.block.call!;
+  const { failed, form } = { ...shown.block, failed: result?.block.failed };
+  const isFailed = useMemo(
+    () => (input && output ? showsFailure(tool, input, output, failed) : !!failed),
+    [tool, input, output, failed],
+  );
+  const inspectBlock = ({ block }: PlacedBlock): void => inspect(entry, { type: 'block', id: block.id });
+  const name = [blockTitle(first.block), isFailed && 'failed', form && FORM_WORDS[form]];
+  const { brief, long } = splitFields(view);
+  return (
+    <div className={styles.exchange}>
+      <div
+        className={styles.card}
+        data-failed={isFailed || undefined}
+        data-gone={!!callFate.removedBy || undefined}
+      >
+        <div className={styles.cardHead}>
+          <button
+            type="button"
+            data-head
+            aria-label={name.filter(Boolean).join(', ')}
+            title={first.block.label}
+            onClick={() => inspectBlock(last)}
+          >
+            <strong>{tool}</strong> {view?.subject && <span>{shortPaths(view.subject)} </span>}
+            {brief.map(([field, value]) => (
+              <code key={field}>
+                <i>{field}:</i> {value}{' '}
+              </code>
+            ))}
+          </button>
+          <div className={styles.facts}>
+            {isFailed && <Badge tone="bad">failed</Badge>}
+            {!result && <Badge>no result</Badge>}
+            <Size placed={last} shown={shown} />
+            {result && <Cost entry={entry} result={result} />}
+            <Duration entry={entry} />
+            <NoteButton placed={first} />
+          </div>
+        </div>
+        {call && (
+          <div className={styles.part} data-gone={!!callFate.removedBy || undefined}>
+            {callFate.removedBy && callFate.removedBy !== resultFate.removedBy && (
+              <Gone entry={entry} by={callFate.removedBy} what="This call" />
+            )}
+            <CallArguments
+              call={call}
+              input={input}
+              view={view}
+              fields={long}
+              onOpen={() => inspectBlock(call)}
+            />
+          </div>
+        )}
+        {result && (
+          <BlockBody entry={entry} placed={result} look="output" lines={RESULT_LINES} showsEnd={isFailed} />
+        )}
+      </div>
+      <Notes blocks={blocks} />
+    </div>
+  );
+}
+
+function Cost({ entry, result }: { entry: Exchange; result: PlacedBlock }): ReactNode {
+  const { steps, costUsd } = useReading().figuresOf(entry.thread).carried(formsOf(result));
+  if (costUsd < LEAST_COST) return null;
+  return (
+    <span title="Estimated: this result’s share of the input cost of every step that had it in the window">
+      ≈{formatUsd(costUsd)} over {plural(steps, 'step')}
+    </span>
+  );
+}
+
+function Duration({ entry: { call, result } }: { entry: Exchange }): ReactNode {
+  const ms = call?.time != null && result?.time != null ? Math.round(result.time - call.time) : 0;
+  // A file that has one time for a whole turn gives both the same.
+  if (ms <= 0) return null;
+  return (
+    <span title="From the call to its result, including any wait for the user’s approval">
+      took {ms < 1000 ? `${ms} ms` : ms < 10_000 ? `${(ms / 1000).toFixed(1)} s` : formatAge(ms)}
+    </span>
+  );
+}

@@ -1,0 +1,138 @@
+// A call's arguments and its result, laid out for reading. It goes by their shape, since every agent names its own tools.
+import { parseExact, stringifyExact } from '../../core/text/exact-json';
+import { isObject, orUndefined, parseJson } from '../../core/text/json';
+import { shellWord } from '../../core/text/shell';
+import { asObjects, type JsonObject } from '../../wire/fields';
+import { diffTextLines, joinHunks, patchEdits, replacement, type FileEdit } from './file-edits';
+
+const NAMES = {
+  path: /^(file_?path|path|file|file_?name|target_?file|absolute_?path|notebook_?path)$/i,
+  before: /^(old_?(string|str|text)|search)$/i,
+  after: /^(new_?(string|str|text)|replace|insert_?text)$/i,
+  whole: /^(contents?|file_?text|new_?source)$/i,
+  several: /^(edits|replacements)$/i,
+  diff: /^(diff|patch)$/i,
+  patch: /^(input|patch|patch_?text)$/i,
+  command: /^(command|cmd|keystrokes)$/i,
+  purpose: /^(description|explanation|instruction)$/i,
+};
+const PATCH = /^\*\*\* Begin Patch\r?\n([^]*?)(?:^\*\*\* End Patch|(?![^]))/m;
+const LONGEST_PURPOSE = 120;
+
+export interface CallView {
+  /** The file that it is about, or else what the model says that it is for. */
+  subject?: string;
+  command?: string;
+  edits: FileEdit[];
+  /** Every argument that is not shown in another way. Arguments that are not a JSON object are one, with no name. */
+  fields: [name: string, value: string][];
+}
+
+/** Keeps long numbers as they were written. `parseJson` comes first, as it refuses what is nested too deeply. */
+const parsed = orUndefined((text) => (parseJson(text) === undefined ? undefined : parseExact(text)));
+
+function shown(value: unknown): string {
+  if (typeof value === 'string') return value;
+  const line = stringifyExact(value);
+  return line.length > 80 ? stringifyExact(value, undefined, 2) : line;
+}
+
+/** A call's arguments, each of which is taken by the first view that shows it. */
+class Arguments {
+  readonly left: Map<string, unknown>;
+
+  constructor(fields: JsonObject) {
+    this.left = new Map(Object.entries(fields).filter(([, value]) => value !== null));
+  }
+
+  /** Leaves the argument where it is if `read` makes nothing of it. */
+  take<Value>(name: RegExp, read: (value: unknown) => Value | undefined): Value | undefined {
+    for (const [key, value] of this.left) {
+      const made = name.test(key) ? read(value) : undefined;
+      if (made !== undefined && this.left.delete(key)) return made;
+    }
+  }
+
+  text(name: RegExp, read: (text: string) => boolean = () => true): string | undefined {
+    return this.take(name, (value) => (typeof value === 'string' && read(value) ? value : undefined));
+  }
+}
+
+function replacementIn(args: Arguments): string[] | undefined {
+  const after = args.text(NAMES.after);
+  return after === undefined ? undefined : replacement(args.text(NAMES.before) ?? '', after);
+}
+
+function severalIn(value: unknown): string[] | undefined {
+  const hunks = asObjects(value).map((edit) => replacementIn(new Arguments(edit)));
+  return hunks.length > 0 && hunks.every((hunk) => !!hunk) ? joinHunks(hunks) : undefined;
+}
+
+function changesIn(args: Arguments): string[] | undefined {
+  return (
+    args.take(NAMES.several, severalIn) ??
+    replacementIn(args) ??
+    args.take(NAMES.diff, (value) => (typeof value === 'string' ? diffTextLines(value) : undefined)) ??
+    args.take(NAMES.whole, (value) => (typeof value === 'string' ? replacement('', value) : undefined))
+  );
+}
+
+/** A command is a string, or a list of words that often only hands a script to a shell. */
+function commandText(value: unknown): string | undefined {
+  if (typeof value === 'string') return value;
+  if (!Array.isArray(value) || !value.every((word) => typeof word === 'string')) return undefined;
+  if (value[0] === 'apply_patch') return value.join('\n');
+  const isScript = value.length === 3 && /sh(\.exe)?$/.test(value[0]) && /^-\w*c$/.test(value[1]);
+  return isScript ? value[2] : value.map(shellWord).join(' ');
+}
+
+const editsInPatch = (text: string): FileEdit[] => patchEdits(PATCH.exec(text)?.[1] ?? '');
+const isPatch = (text: string): boolean =>
+  text.trimStart().startsWith('*** Begin') && editsInPatch(text).length > 0;
+
+export function viewOfCall(text: string): CallView {
+  const fields = parsed(text);
+  if (!isObject(fields)) {
+    const raw = fields === undefined ? text : shown(fields);
+    return isPatch(raw)
+      ? { edits: editsInPatch(raw), fields: [] }
+      : { edits: [], fields: raw ? [['', raw]] : [] };
+  }
+  const args = new Arguments(fields);
+  const path = args.text(NAMES.path);
+  const lines = path === undefined ? undefined : changesIn(args);
+  const edits = lines ? [{ path: '', lines }] : editsInPatch(args.text(NAMES.patch, isPatch) ?? '');
+  // Beside a path, `command` is an editor's verb, such as "view".
+  let command = path === undefined ? args.take(NAMES.command, commandText) : undefined;
+  if (command?.includes('apply_patch') && editsInPatch(command).length > 0) {
+    edits.push(...editsInPatch(command));
+    command = command.replace(PATCH, '…');
+  }
+  const subject = path ?? args.text(NAMES.purpose, ({ length }) => length <= LONGEST_PURPOSE);
+  return { subject, command, edits, fields: [...args.left].map(([name, value]) => [name, shown(value)]) };
+}
+
+export interface ResultView {
+  output: string;
+  /** What a harness put around the output, such as an exit code. */
+  about?: string;
+}
+
+/** Codex repeats the command, which is shown already, and then lists facts about its run. */
+const RUN_FACTS =
+  /^(?:Command: [^]{0,4000}?\n)?((?:(?:Chunk ID|Exit code|Wall time):.*\n)(?:.*\n){0,4}?)Output:\n/;
+
+export function viewOfResult(text: string): ResultView {
+  const facts = RUN_FACTS.exec(text);
+  if (facts)
+    return { output: text.slice(facts[0].length), about: facts[1].trimEnd().replaceAll('\n', ' · ') };
+  const value = /^\s*[[{]/.test(text) ? parsed(text) : undefined;
+  if (value === undefined) return { output: text };
+  if (isObject(value)) {
+    const args = new Arguments(value);
+    const output = args.text(/^(output|stdout)$/);
+    const about = [...args.left].map(([name, each]) => `${name}: ${stringifyExact(each)}`).join(' · ');
+    if (output !== undefined && about.length <= 200) return { output, about };
+  }
+  return { output: text.trim().includes('\n') ? text : shown(value) };
+}

@@ -6,6 +6,7 @@ import { InputError, messageOf } from '../core/text/errors';
 import { checkLimit } from '../core/text/limits';
 import { countNewlines, oneLine } from '../core/text/strings';
 import type { JsonObject } from '../wire/fields';
+import { hasFence, unfence } from './code-fence';
 import { JsonValues, opensDocument, type SkippedLine } from './json-values';
 
 export interface Records {
@@ -32,7 +33,7 @@ function syntaxFault(text: string): string {
 }
 
 /**
- * Reads JSON or JSONL in any charset. Damaged lines are skipped and listed.
+ * Reads JSON or JSONL in any charset, also from inside a code fence. Damaged lines are skipped and listed.
  * It stops early, with no records, if `isWanted` refuses those at the start of a long file.
  * If the file's `size` is known, one that is too large is refused from its start.
  */
@@ -44,6 +45,7 @@ export async function readRecords(
 ): Promise<Records> {
   const found = new JsonValues(name);
   let isDocument: boolean | undefined;
+  let isFenced = false;
   let isApproved = false;
   let rest = '';
   let characters = 0;
@@ -55,7 +57,11 @@ export async function readRecords(
         `${name} seems to be UTF-16 with no byte-order mark. Save it as UTF-8, and open that.`,
       );
     }
-    isDocument ??= opensDocument(pieces.join(''));
+    if (isDocument === undefined) {
+      const head = pieces.join('');
+      isFenced = hasFence(head);
+      isDocument = isFenced || opensDocument(head);
+    }
     checkLimit('jsonBytes', Math.max(rest.length + bytes.length, isDocument ? size : 0), name);
     for (const text of isDocument ? [pieces.join('')] : pieces) {
       characters += text.length;
@@ -68,6 +74,11 @@ export async function readRecords(
     if (!isLast) await pause();
   }
 
+  if (isFenced) {
+    rest = unfence(rest);
+    isDocument = opensDocument(rest);
+    if (!isDocument) rest = found.addLines(rest);
+  }
   if (isDocument) found.addDocuments(rest);
   else found.addLastLine(rest);
   if (isDocument && found.values.length === 0) {

@@ -169,6 +169,12 @@ export class ThreadBuilder {
     return Object.assign(this.sideThread, { title, time: this.time });
   }
 
+  /** The items of the window that were added since there were this many entries. */
+  itemsSince(entryCount: number): Item[] {
+    const added = new Set(this.entries.slice(entryCount));
+    return this.items.filter((item) => added.has(item));
+  }
+
   /** The newest call with this id, in the window or not. */
   findCall(id: string): Item | undefined {
     return this.entries.findLast(

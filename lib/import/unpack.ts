@@ -1,4 +1,4 @@
-import { Gunzip, unzipSync } from 'fflate';
+import { Gunzip, Unzip, UnzipPassThrough, unzipSync } from 'fflate';
 import { unpackTar } from 'modern-tar';
 import { blobBytes } from '../core/payload/chunks';
 import { pause } from '../core/payload/pause';
@@ -14,6 +14,9 @@ const ONE_PASS_BYTES = 50e6;
 /** Deflate can grow a thousandfold, so the limit is checked after each small piece. */
 const INFLATE_STEP_BYTES = 1 << 15;
 const ZSTD_MARK = [0x28, 0xb5, 0x2f, 0xfd];
+const ZIP_ZSTD = 93;
+const SQLITE_MARK = 'SQLite format 3\0';
+const INSPECT_SAMPLE = /^samples\/.+_epoch_\d+\.json$/;
 const SYSTEM_FILES = /(^|\/)(__MACOSX\/|\.DS_Store$|Thumbs\.db$|\._)/;
 const TAR_BLOCK_BYTES = 512;
 /** Where a tar says "ustar", and then a zero byte or, in GNU's form, two spaces and one. */
@@ -21,7 +24,7 @@ const TAR_MARK = { start: 257, end: 265, pattern: /^ustar {0,2}\0/ };
 
 export interface Unpacked {
   files: InputFile[];
-  /** Archives that could not be read. */
+  /** Archives and databases that could not be read. */
   damaged: { file: InputFile; fault: InputError }[];
 }
 
@@ -68,20 +71,54 @@ const decompress =
     return [{ name: name.replace(/\.(gz|zstd?)$/i, ''), blob: new Blob(parts) }];
   };
 
+/** fflate cannot unpack these. Each is handed on as it is, to be unpacked like any zstd file. */
+function zstdEntries(zip: Uint8Array): [string, Blob][] {
+  const entries: [string, Blob][] = [];
+  const reader = new Unzip((entry) => {
+    if (entry.compression !== ZIP_ZSTD) return;
+    const parts: Blob[] = [];
+    entry.ondata = (error, bytes, isLast) => {
+      if (error) throw error;
+      parts.push(blobOf(bytes));
+      if (isLast) entries.push([entry.name, new Blob(parts)]);
+    };
+    entry.start();
+  });
+  reader.register(
+    class extends UnzipPassThrough {
+      static override compression = ZIP_ZSTD;
+    },
+  );
+  // It goes one call deeper for each entry in a piece.
+  for (let at = 0; at < zip.length; at += INFLATE_STEP_BYTES)
+    reader.push(zip.subarray(at, at + INFLATE_STEP_BYTES));
+  return entries;
+}
+
 async function unzip({ name, blob }: InputFile, spend: Spend): Promise<InputFile[]> {
   checkLimit('unpackedBytes', blob.size, name);
   const zip = new Uint8Array(await blob.arrayBuffer());
-  let packed = 0;
+  let [packed, hasZstd] = [0, false];
   // Checking the listed sizes is enough, since fflate never unpacks an entry past its listed size.
   unzipSync(zip, {
-    filter({ originalSize, size }) {
+    filter({ originalSize, size, compression }) {
       if ((packed += size) > zip.length) throw new Error('it lists more than it holds');
-      spend(Math.max(originalSize, size), 1);
+      hasZstd ||= compression === ZIP_ZSTD;
+      spend(compression === ZIP_ZSTD ? 0 : Math.max(originalSize, size), 1);
       return false;
     },
   });
-  const entries = unzipSync(zip, { filter: (entry) => !entry.name.endsWith('/') });
-  return Object.entries(entries).map(([path, bytes]) => ({ name: path, blob: blobOf(bytes) }));
+  const plain = unzipSync(zip, {
+    filter: (entry) => !entry.name.endsWith('/') && entry.compression !== ZIP_ZSTD,
+  });
+  const entries = new Map(Object.entries(plain).map(([path, bytes]) => [path, blobOf(bytes)]));
+  if (hasZstd) for (const [path, bytes] of zstdEntries(zip)) entries.set(path, bytes);
+  const files = [...entries].map(([path, bytes]) => ({ name: path, blob: bytes }));
+  // The rest of an Inspect log is scores and settings. Its samples have the same names as those of every other log.
+  const samples = files.filter((file) => INSPECT_SAMPLE.test(file.name));
+  const isInspectLog =
+    samples.length > 0 && (entries.has('header.json') || entries.has('_journal/start.json'));
+  return isInspectLog ? samples.map((file) => ({ ...file, name: `${name}/${file.name}` })) : files;
 }
 
 async function untar({ name, blob }: InputFile, spend: Spend): Promise<InputFile[]> {
@@ -103,10 +140,28 @@ async function unpackerOf(blob: Blob): Promise<Unpacker | undefined> {
   return TAR_MARK.pattern.test(fromUtf8(head.subarray(TAR_MARK.start))) ? untar : undefined;
 }
 
-/** Replaces each zip, gzip, zstd and tar file with what it holds. They are recognised by their first bytes. */
+const isDatabase = async ({ blob }: InputFile): Promise<boolean> =>
+  fromUtf8(new Uint8Array(await blob.slice(0, SQLITE_MARK.length).arrayBuffer())) === SQLITE_MARK;
+
+/** Replaces an agent's database, and the two files that SQLite keeps beside it, with its sessions as JSONL. */
+async function readDatabase(file: InputFile, unpacked: Unpacked, spend: Spend): Promise<void> {
+  const [log, index] = ['-wal', '-shm'].map((end) =>
+    unpacked.files.find(({ name }) => name === file.name + end),
+  );
+  checkLimit('unpackedBytes', file.blob.size + (log?.blob.size ?? 0), file.name);
+  const { sessionsIn } = await import('./database');
+  const blob = await sessionsIn(file.blob, log?.blob, spend);
+  if (!blob) return;
+  unpacked.files = unpacked.files.flatMap((each) =>
+    each === file ? { ...file, blob } : each === log || each === index ? [] : each,
+  );
+}
+
+/** Replaces each zip, gzip, zstd, tar and SQLite file with what it holds. They are recognised by their first bytes. */
 export async function unpack(files: readonly InputFile[], signal?: AbortSignal): Promise<Unpacked> {
   checkLimit('files', files.length, 'The selection');
   const unpacked: Unpacked = { files: [], damaged: [] };
+  const databases: InputFile[] = [];
   const spent = { bytes: 0, files: files.length };
 
   function spenderFor({ name, blob }: InputFile): Spend {
@@ -123,7 +178,10 @@ export async function unpack(files: readonly InputFile[], signal?: AbortSignal):
   async function add(file: InputFile, depth: number, spend: Spend): Promise<void> {
     if (SYSTEM_FILES.test(file.name)) return;
     const unpacker = await unpackerOf(file.blob);
-    if (!unpacker) return void unpacked.files.push(file);
+    if (!unpacker) {
+      if (await isDatabase(file)) databases.push(file);
+      return void unpacked.files.push(file);
+    }
     let inside: InputFile[] = [];
     try {
       checkLimit('archiveDepth', depth, file.name);
@@ -140,5 +198,13 @@ export async function unpack(files: readonly InputFile[], signal?: AbortSignal):
   }
 
   for (const file of files) await add(file, 1, spenderFor(file));
+  for (const file of databases) {
+    await readDatabase(file, unpacked, spenderFor(file)).catch((error: unknown) => {
+      if (error instanceof LimitError || signal?.aborted) throw error;
+      const cause = messageOf(error).replace(/^.*result code \d+: /, '');
+      unpacked.files = unpacked.files.filter((each) => each !== file);
+      unpacked.damaged.push({ file, fault: new InputError(`${file.name} is a damaged database: ${cause}.`) });
+    });
+  }
   return unpacked;
 }

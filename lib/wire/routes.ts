@@ -26,14 +26,18 @@ export function routeOf(path: string): Route | undefined {
   return ROUTES.find(([pattern]) => pattern.test(bare))?.[1];
 }
 
-/** Reads a response's body, which is one JSON object or a stream of server-sent events. */
+/** A response's body is one JSON object, or a stream of server-sent `events` that add up to one. */
+export function joinResponseBody(api: Api, text: string): { response: JsonObject; events?: JsonObject[] } {
+  if (text.trimStart().startsWith('{')) return { response: asObject(parseExactJson(text)) };
+  const events = eventsIn(text);
+  return { response: api.joinEvents(events), events };
+}
+
 export function readResponseBody(api: Api, text: string): ApiResponse & { model: string } {
-  const isStream = !text.trimStart().startsWith('{');
-  const events = isStream ? eventsIn(text) : [];
-  const response = isStream ? api.joinEvents(events) : asObject(parseExactJson(text));
+  const { response, events } = joinResponseBody(api, text);
   const read = api.readResponse(response);
   // Some servers give no reason for a response's end, and no usage.
-  const hasEnded = isStream
+  const hasEnded = events
     ? events.some(isLastEvent) && !events.some(isError)
     : ANSWER_FIELDS.some((field) => response[field]) && !isError(response) && !response.status;
   return { ...read, model: asString(response.model), isComplete: read.isComplete || hasEnded };

@@ -9,7 +9,6 @@ import { usageOf } from '../../wire/usage';
 import { addAssistantBlocks, addUserBlocks, iterationsOf } from '../../wire/anthropic';
 import { addOtherCalls } from './anthropic-usage';
 import { addRooHistory, isRooEdit } from './cline/roo-history';
-import { hasXmlResult, withXmlTools } from './cline/xml-tools';
 
 const OWN_BLOCKS = /^((server_|mcp_)?tool_use|(\w+_)?tool_result|(redacted_)?thinking)$/;
 
@@ -38,7 +37,7 @@ function addResponse(thread: ThreadBuilder, message: JsonObject, unknown: NoteUn
   addAssistantBlocks(thread, blocks.slice(at + 1), unknown);
 }
 
-function addMessage(thread: ThreadBuilder, message: JsonObject, unknown: NoteUnknown): void {
+export function addAnthropicMessage(thread: ThreadBuilder, message: JsonObject, unknown: NoteUnknown): void {
   thread.at(message.ts);
   if (message.role === 'assistant') addResponse(thread, message, unknown);
   else if (message.role === 'user') addUserBlocks(thread, blocksOf(message.content));
@@ -48,7 +47,7 @@ function addMessage(thread: ThreadBuilder, message: JsonObject, unknown: NoteUnk
 
 const messagesOf = (record: JsonObject): JsonObject[] => asObjects(requestOf(record).messages);
 
-const anthropicRequests = (unknown: NoteUnknown): RequestFormat => ({
+export const anthropicRequests = (unknown: NoteUnknown): RequestFormat => ({
   messagesOf,
   isModelOutput: ({ role }) => role === 'assistant',
   hasOutput: ({ role, content }) => !!content && role !== 'user',
@@ -57,7 +56,7 @@ const anthropicRequests = (unknown: NoteUnknown): RequestFormat => ({
     thread.model = asString(request.model);
     thread.instructions(textOf(readParts(request.system ?? request.system_prompt)));
     thread.tools(readTools(request.tools));
-    addRooHistory(thread, messages, (message) => addMessage(thread, message, unknown));
+    addRooHistory(thread, messages, (message) => addAnthropicMessage(thread, message, unknown));
   },
   addResponse: (thread, response) => addResponse(thread, response, unknown),
 });
@@ -84,10 +83,9 @@ function isRequest(record: JsonObject): boolean {
 export const anthropicMessages: Importer = {
   format: 'anthropic-messages',
   name: 'Anthropic Messages',
-  detect: (records) =>
-    isRequest({ messages: records }) || records.some(isRequest) || records.some(hasXmlResult),
+  detect: (records) => isRequest({ messages: records }) || records.some(isRequest),
   read(records, unknown) {
-    const requests = records.some(isRequest) ? records : [{ messages: withXmlTools(records) }];
+    const requests = records.some(isRequest) ? records : [{ messages: records }];
     return { threads: readRequests(requests, anthropicRequests, unknown) };
   },
 };

@@ -25,7 +25,7 @@ const SUMMARY_OPENING = /^Here is a summary of the conversation to date/;
 const REPEATED_CALLS = /^(tool_use|tool_call|tool_call_chunk|function_call|input_json_delta)$/;
 
 /** A message's fields, out of the `{lc, id, kwargs}` or `{type, data}` wrapper, with a plain `type`. */
-function unwrap(message: JsonObject): JsonObject {
+export function unwrap(message: JsonObject): JsonObject {
   const isSerialised = message.type === 'constructor';
   const fields = asObject((isSerialised ? message.kwargs : message.data) ?? message);
   const name = asString(isSerialised ? asList(message.id).at(-1) : message.type);
@@ -34,7 +34,7 @@ function unwrap(message: JsonObject): JsonObject {
   return { ...fields, type: type === 'chat' ? (CHAT_ROLES[role] ?? role) : type };
 }
 
-function usageIn(message: JsonObject): Usage | undefined {
+export function langChainUsage(message: JsonObject): Usage | undefined {
   const usage = asObject(message.usage_metadata);
   const details = asObject(usage.input_token_details);
   const { token_usage: openAi, usage: anthropic } = asObject(message.response_metadata);
@@ -54,6 +54,9 @@ function usageIn(message: JsonObject): Usage | undefined {
   const isPassedOn = 'cache_read_input_tokens' in raw && raw.input_tokens === usage.input_tokens;
   return (isPassedOn ? usageFromUncached : usageOf)(figures) ?? openAiUsage(openAi) ?? anthropicUsage(raw);
 }
+
+export const isLangChainSummary = ({ additional_kwargs: extra, content }: JsonObject): boolean =>
+  asObject(extra).lc_source === 'summarization' || SUMMARY_OPENING.test(asString(content));
 
 function readBlock(block: JsonObject): Piece | undefined {
   const type = asString(block.type);
@@ -83,7 +86,7 @@ function addMessage(thread: ThreadBuilder, message: JsonObject, unknown: NoteUnk
   const extra = asObject(message.additional_kwargs);
   if (type === 'ai') {
     const { model_name: name, model } = asObject(message.response_metadata);
-    thread.response({ model: asString(name ?? model), usage: usageIn(message) });
+    thread.response({ model: asString(name ?? model), usage: langChainUsage(message) });
     thread.reasoning(asString(extra.reasoning_content));
     addContent(thread, 'assistant', content, readBlock);
     for (const call of callsIn(message)) thread.call(asId(call.id), asString(call.name), call.args);
@@ -91,7 +94,7 @@ function addMessage(thread: ThreadBuilder, message: JsonObject, unknown: NoteUnk
     // Its `artifact` is for the program, and never sent.
     const details = { tool: asString(message.name), failed: message.status === 'error' };
     thread.result(asId(message.tool_call_id), readParts(content), details);
-  } else if (extra.lc_source === 'summarization' || SUMMARY_OPENING.test(asString(content))) {
+  } else if (isLangChainSummary(message)) {
     thread.summary(readParts(content));
   } else if (type === 'human') thread.user(readParts(content));
   else if (type === 'system') thread.system(readParts(content));
@@ -147,7 +150,7 @@ function countFile(messages: JsonObject[]): Partial<FileCounts> {
     if (message.type === 'tool' || message.type === 'function')
       tally.result(message.tool_call_id || message.id, readParts(message.content));
     if (message.type !== 'ai') continue;
-    tally.response(message.id, usageIn(message));
+    tally.response(message.id, langChainUsage(message));
     for (const call of callsIn(message)) tally.call(call.id || message.id);
   }
   const { compactions: _, ...counts } = tally.counts;

@@ -26,7 +26,7 @@ function messagesOf(record: JsonObject): JsonObject[] {
   return asObjects(request.messages ?? request.traj);
 }
 
-const chatRequests = (unknown: NoteUnknown): RequestFormat => ({
+export const chatRequests = (unknown: NoteUnknown): RequestFormat => ({
   messagesOf,
   isModelOutput: ({ role }) => role === 'assistant',
   hasOutput: ({ choices }) => asObjects(choices).length > 0,

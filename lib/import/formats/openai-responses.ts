@@ -43,7 +43,7 @@ function inputOf(record: JsonObject): JsonObject[] {
     : asObjects(input ?? items ?? messages);
 }
 
-const responsesRequests = (unknown: NoteUnknown): RequestFormat => ({
+export const responsesRequests = (unknown: NoteUnknown): RequestFormat => ({
   messagesOf: inputOf,
   isModelOutput: isModelItem,
   hasOutput: ({ output }) => asObjects(output).length > 0,

@@ -10,7 +10,7 @@ import {
   type ModelCall,
   type ToolRun,
 } from './otel/calls';
-import { readSpans, spansIn, type Span } from './otel/spans';
+import { joinSpans, spansIn, type Span } from './otel/spans';
 import { readThreads } from './otel/threads';
 
 function countSpans(spans: readonly Span[], calls: ModelCall[], runs: ToolRun[]): FileCounts {
@@ -32,7 +32,7 @@ export const openTelemetry: Importer = {
   detect: (records) =>
     records.some((record) => spansIn(record).some((span) => isModelSpan(span) || isToolSpan(span))),
   read(records) {
-    const spans = readSpans(records);
+    const spans = joinSpans(records.flatMap(spansIn));
     const [calls, runs] = [readModelCalls(spans), readToolRuns(spans)];
     const threads = readThreads(spans, calls, runs);
     // A trace without tool spans still shows its calls in the messages.

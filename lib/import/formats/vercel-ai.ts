@@ -2,7 +2,7 @@ import { isObject } from '../../core/text/json';
 import type { NoteUnknown } from '../../wire/api';
 import type { Importer } from '../importer';
 import { asId, asObject, asObjects, asString, asText, type JsonObject } from '../../wire/fields';
-import { addContent, UNSENT, type PartReader, type Piece } from '../mixed-content';
+import { addContent, UNSENT, type PartReader, type Piece, type Speaker } from '../mixed-content';
 import { readParts, readValue, reasoningParts, type Parts } from '../../wire/parts';
 import { ThreadBuilder } from '../thread-builder';
 
@@ -106,6 +106,9 @@ function readerFor(parts: unknown[]): PartReader {
   };
 }
 
+export const addSdkParts = (thread: ThreadBuilder, speaker: Speaker, parts: unknown[]): void =>
+  addContent(thread, speaker, parts, readerFor(parts));
+
 const messagesOf = (record: JsonObject): JsonObject[] => [
   ...asObjects(record.messages ?? record.prompt),
   ...asObjects(asObject(record.response).messages),
@@ -126,7 +129,7 @@ function readRun(record: JsonObject, unknown: NoteUnknown): ThreadBuilder {
     thread.at(message.createdAt);
     for (const parts of stepsOf(message)) {
       if (speaker === 'assistant') thread.response();
-      addContent(thread, speaker, parts, readerFor(parts));
+      addSdkParts(thread, speaker, parts);
     }
   }
   return thread;

@@ -6,6 +6,13 @@ import { expectFailure, json, spillway } from './cli';
 const input = (name: string) => sharedData('reported', name);
 const steps = (...counts: number[]) => ({ threads: counts.map((count) => ({ steps: count })) });
 const peak = (tokens: number) => ({ peakReportedInputTokens: tokens });
+const oneCall = (format: string) => ({
+  format,
+  toolCalls: 1,
+  toolResults: 1,
+  largestToolResultChars: 56,
+  ...steps(2),
+});
 
 describe.skipIf(!hasSharedData)('transcripts that once gave a wrong result', () => {
   test.each([
@@ -20,21 +27,22 @@ describe.skipIf(!hasSharedData)('transcripts that once gave a wrong result', () 
     ['langchain-input-excludes-cache.json', peak(30_512)],
     ['gemini-set-snapshot-has-no-steps.jsonl', steps(2)],
     ['cline-xml-tools-are-user-text.json', { toolCalls: 1, toolResults: 1 }],
-    ['inspect-eval-drops-messages.eval', steps(1)],
+    ['inspect-eval-drops-messages.eval', { format: 'inspect', ...steps(1) }],
+    ['qwen-read-as-empty-claude-code.jsonl', oneCall('qwen-code')],
+    ['amp-results-silently-empty.json', { ...oneCall('amp'), ...peak(9400) }],
+    ['droid-read-as-pi.jsonl', oneCall('droid')],
+    ['goose-read-as-openai-chat.jsonl', oneCall('goose')],
+    ['langfuse-read-as-openai-responses.json', oneCall('langfuse')],
   ])('inspect reads %s', async (name, right) => {
     expect(await json(['inspect', input(name)])).toMatchObject(right);
   });
 
-  test.each([
-    'qwen-read-as-empty-claude-code.jsonl',
-    'amp-results-silently-empty.json',
-    'droid-read-as-pi.jsonl',
-    'goose-read-as-openai-chat.jsonl',
-    'iflow-turn-taken-for-abandoned.jsonl',
-    'langfuse-read-as-openai-responses.json',
-  ])('inspect refuses %s', (name) =>
-    expectFailure(['inspect', input(name), '--json'], 1, 'is not a transcript in a known format'),
-  );
+  test('inspect refuses iflow-turn-taken-for-abandoned.jsonl', () =>
+    expectFailure(
+      ['inspect', input('iflow-turn-taken-for-abandoned.jsonl'), '--json'],
+      1,
+      'is not a transcript in a known format',
+    ));
 
   test('replay prices the cache writes of codex-cache-writes-unpriced.jsonl', async () => {
     expect(await json(['replay', input('codex-cache-writes-unpriced.jsonl')])).toMatchObject({

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { anthropicMessages } from '@/lib/import/formats/anthropic-messages';
+import { cline } from '@/lib/import/formats/cline';
 import { text } from './claude-lines';
 import { outlineOf, readWith, windowOf } from './outline';
 
@@ -16,7 +16,7 @@ describe('calls written as XML', () => {
     ['in a block of its own', ["[read_file for 'a.txt'] Result:", 'Oats']],
     ['above its text', ["[read_file for 'a.txt'] Result:\nOats"]],
   ])('are calls, with a result whose heading is %s', (_, result) => {
-    const { thread } = readWith(anthropicMessages, [
+    const { thread } = readWith(cline, [
       user('Go'),
       assistant(`<thinking>Hm</thinking>${READ}`),
       user([...result, NOTE]),
@@ -32,23 +32,18 @@ describe('calls written as XML', () => {
   test('a result with an image needs no heading', () => {
     const shot = { role: 'user', content: [text('Launched'), { type: 'image' }] };
     const launch = assistant('<browser_action>launch</browser_action>');
-    const { thread } = readWith(anthropicMessages, [
-      assistant(READ),
-      user('[read_file] Result:'),
-      launch,
-      shot,
-    ]);
+    const { thread } = readWith(cline, [assistant(READ), user('[read_file] Result:'), launch, shot]);
     expect(windowOf(thread).at(-1)).toBe('result browser_action: Launched [image]');
   });
 
   test('a heading that answers no call stays the user’s text', () => {
-    const { counts } = readWith(anthropicMessages, [user('[lab] Result:'), assistant('I see')]);
+    const { counts } = readWith(cline, [user('[lab] Result:'), assistant('I see')]);
     expect(counts).toMatchObject({ toolCalls: 0, toolResults: 0 });
   });
 });
 
 describe('Roo Code', () => {
-  const read = (...messages: ReturnType<typeof user>[]) => readWith(anthropicMessages, messages).thread;
+  const read = (...messages: ReturnType<typeof user>[]) => readWith(cline, messages).thread;
 
   test('sends only the summary of what it condensed', () => {
     const thread = read(

@@ -2,19 +2,14 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import type { Contents } from '@/lib/core/payload/contents';
 import { LOCATIONS } from '@/lib/core/session/transcript-formats';
 import { readRecords } from '@/lib/import/records';
 import { IMPORTERS } from '@/lib/import/registry';
-import { buildRequest } from '@/lib/core/session/build-request';
-import { eventSchema } from '@/lib/core/session/events';
-import { toAnthropicRequest, toOpenAiRequest } from '@/lib/wire/rebuilt-request';
+import { findTranscript, readFiles } from '@/lib/hosts/cli/transcripts/transcript-files';
 import { InputError } from '@/lib/core/text/errors';
 import { hasSharedData, sharedData } from '@/tests/support/shared-data';
+import { expectContract, expectSoundRequests, expectValidLog } from './contract';
 import { fileAt, fileOf, jsonl, open } from './open';
-
-type Opened = Awaited<ReturnType<typeof open>>;
-type Wire = Record<string, string> & Record<'tool_calls' | 'content', Record<string, string>[]>;
 
 const FIXTURES = join(import.meta.dirname, '../../fixtures/transcripts');
 const fixtures = readdirSync(FIXTURES).flatMap((format) =>
@@ -27,50 +22,6 @@ const samples = hasSharedData
       JSON.parse(readFileSync(sharedData('transcripts', 'expected.json'), 'utf8')),
     )
   : [];
-
-function expectValidLog({ events }: Opened) {
-  expect(events.flatMap((event) => eventSchema.safeParse(event).error?.issues ?? [])).toEqual([]);
-}
-
-/** The ids of the calls and of the results, each with the place of the response that it belongs to. */
-function openAiPairs(messages: Wire[]) {
-  let owner = -1;
-  const results = messages.flatMap((message, at) => {
-    if (message.role !== 'tool') owner = at;
-    return message.role === 'tool' ? `${owner} ${message.tool_call_id}` : [];
-  });
-  return {
-    calls: messages.flatMap(({ tool_calls = [] }, at) => tool_calls.map(({ id }) => `${at} ${id}`)),
-    results,
-  };
-}
-
-function anthropicPairs(messages: Wire[]) {
-  const ids = (field: string, shift: number) =>
-    messages.flatMap(({ content }, at) =>
-      content.flatMap((part) => (part[field] ? `${at + shift} ${part[field]}` : [])),
-    );
-  return { calls: ids('id', 0), results: ids('tool_use_id', -1) };
-}
-
-async function expectSoundRequests({ session }: Opened) {
-  // Only the order matters here, and reading every text at every step would take minutes.
-  const contents = { text: async () => '{}' } as unknown as Contents;
-  for (const thread of session.threads.values()) {
-    for (const { number } of thread.steps) {
-      const window = thread.windowAt(number);
-      const request = await buildRequest(window, contents);
-      const pairs = new Set(window.flatMap(({ block }) => block.call?.pair ?? []));
-      for (const { calls, results } of [
-        openAiPairs(toOpenAiRequest(request).messages as Wire[]),
-        anthropicPairs(toAnthropicRequest(request).messages as Wire[]),
-      ]) {
-        expect(results.join(), `${thread.id}, step ${number}`).toBe(calls.join());
-        expect(new Set(calls.map((call) => call.split(' ')[1])).size).toBe(pairs.size);
-      }
-    }
-  }
-}
 
 /** Every place in a JSON value, as its holder and key. */
 function places(value: unknown): [Record<string, unknown>, string][] {
@@ -105,6 +56,7 @@ describe.each(fixtures)('%s', (path, format) => {
       `\n${text.replaceAll('\n', '\n\n')}`,
       text.trimEnd(),
       text + '\0'.repeat(4096),
+      `Here is the run:\n\n\`\`\`json\n${text}\`\`\`\n\nWhy did it stop?\n`,
       utf16,
       Buffer.from(utf16).swap16(),
     ]) {
@@ -155,5 +107,18 @@ describe.skipIf(!hasSharedData)('real transcripts', () => {
     expect(skipped).toEqual([]);
     expectValidLog(opened);
     await expectSoundRequests(opened);
+  });
+});
+
+// A folder for each format, named as the format is. Each file or folder inside it is opened as the command would.
+const OWN = process.env.SPILLWAY_TRANSCRIPTS;
+
+describe.skipIf(!OWN)('the transcripts in $SPILLWAY_TRANSCRIPTS', () => {
+  const paths = (OWN ? readdirSync(OWN) : []).flatMap((format) =>
+    readdirSync(join(OWN, format)).map((name) => [`${format}/${name}`, format]),
+  );
+  test('there are some', () => expect(paths).not.toEqual([]));
+  test.each(paths)('%s', { timeout: 120_000 }, async (path, format) => {
+    await expectContract(format, await readFiles(await findTranscript(join(OWN, path))));
   });
 });

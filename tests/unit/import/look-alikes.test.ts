@@ -36,7 +36,7 @@ test.each([
   ],
   [
     'replies whose text is elsewhere',
-    chain(prompt('Go'), { type: 'assistant', message: { role: 'model', parts: [{ text: 'Done' }] } }),
+    chain(prompt('Go'), { type: 'assistant', message: { role: 'model', pieces: [{ text: 'Done' }] } }),
     /resembles the Claude Code format, but its replies/,
   ],
   [

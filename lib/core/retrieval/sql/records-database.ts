@@ -1,8 +1,4 @@
-import loadSqlite, {
-  type Database,
-  type PreparedStatement,
-  type Sqlite3Static,
-} from '@sqlite.org/sqlite-wasm';
+import type { Database, PreparedStatement, Sqlite3Static } from '@sqlite.org/sqlite-wasm';
 import { InputError, messageOf } from '../../text/errors';
 import { plural } from '../../text/format';
 import { parseJson } from '../../text/json';
@@ -10,6 +6,7 @@ import { clip } from '../../text/strings';
 import { OutOfTime, type Deadline } from '../deadline';
 import { linearPattern } from '../grep/linear-pattern';
 import type { Pattern } from '../grep/pattern';
+import { loadSqlite } from './load-sqlite';
 import { quoted, RecordsTable, type RecordBatch } from './records-table';
 
 /** The memory that a query may use, apart from the table and the space to sort it. */
@@ -35,9 +32,6 @@ export class RecordsDatabase {
   private deadline?: Deadline;
 
   static async load(batches: AsyncIterable<RecordBatch>): Promise<RecordsDatabase> {
-    // Otherwise a browser's SQLite would set up file systems that are never used.
-    const vfs = { kvvfs: true, opfs: true, 'opfs-vfs': true, 'opfs-sahpool': true, 'opfs-wl': true };
-    Object.assign(globalThis, { sqlite3ApiConfig: { disable: { vfs } } });
     const sqlite = await loadSqlite();
     const db = new sqlite.oo1.DB(':memory:');
     const table = new RecordsTable(db);

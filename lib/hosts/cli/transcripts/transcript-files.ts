@@ -9,6 +9,7 @@ import { cannot } from '../../../storage/node/system-errors';
 import { openInput, STANDARD_STREAM } from '../input';
 import { claudeCompanions, codexCompanions } from './companion-files';
 import { findFiles, type FoundFile } from './find-files';
+import { sidecarsOf } from './sidecar-files';
 import { findStored } from './stored-session';
 
 export type ReadFile = InputFile & Pick<FoundFile, 'stored'>;
@@ -22,7 +23,7 @@ export async function findTranscript(...paths: string[]): Promise<FoundFile[]> {
   const found: FoundFile[][] = [];
   for (const path of paths) found.push(await findFiles(path));
   const named = found.flat();
-  for (const path of paths) found.push(await claudeCompanions(path));
+  for (const path of paths) found.push(await claudeCompanions(path), await sidecarsOf(path));
   found.push(await codexCompanions(named));
   const unique = new Map<string, FoundFile>();
   for (const file of found.flat()) if (!unique.has(resolve(file.path))) unique.set(resolve(file.path), file);

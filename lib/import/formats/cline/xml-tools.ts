@@ -4,7 +4,7 @@
 import { asObjects, asString, type JsonObject } from '../../../wire/fields';
 import { blocksOf } from '../../../wire/parts';
 
-const RESULT_HEADING = /^\[(\w+)(?: [^]*?)?\] Result:(?:\n|$)/;
+const RESULT_HEADING = /^\[(\w+)(?: [^]*?)?\] Result:(?:\n| Done\b|$)/;
 /** What the harness adds to a message after its results. */
 const HARNESS_NOTE = /^\s*<environment_details>/;
 /** Tools that may never appear in a heading: one ends the task, and the other's results are images. */
@@ -40,7 +40,7 @@ function gatherResults(blocks: JsonObject[], calls: JsonObject[]): JsonObject[] 
   const isUnheaded = blocks.some(({ type }) => type === 'image') && !blocks.some(toolAnswered);
   for (const block of blocks) {
     const tool = isUnheaded && block === blocks[0] ? calls.at(0)?.name : toolAnswered(block);
-    const at = tool ? calls.findIndex(({ name }) => name === tool) : -1;
+    const at = tool ? calls.findIndex(({ name }) => name === tool || name === `use_${tool}`) : -1;
     if (at >= 0) {
       gathered.push({ type: 'tool_result', tool_use_id: calls.splice(at, 1)[0].id, content: (content = []) });
     } else if (HARNESS_NOTE.test(asString(block.text))) content = undefined;

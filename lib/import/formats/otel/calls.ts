@@ -42,6 +42,7 @@ export function isModelSpan(span: Span): boolean {
 }
 
 export function usageIn(span: Span): Usage | undefined {
+  if (span.usage) return span.usage;
   const figure = (...names: string[]): unknown =>
     first(span, ...names.map((name) => (name.startsWith('llm.') ? name : `gen_ai.usage.${name}`)));
   return usageOf({
@@ -72,6 +73,11 @@ function readModelCall(span: Span): ModelCall {
   return { span, model, usage: usageIn(span), request, reply: outputOf(span) };
 }
 
+/** It has results without their calls, because the provider keeps the history or the tracer left them out. */
+export const isSequel = ({ request }: ModelCall): boolean =>
+  request.some(({ kind }) => kind === 'result') &&
+  !request.some(({ kind }) => kind === 'call' || kind === 'assistant');
+
 const lastInput = ({ request }: ModelCall): string | undefined => request.at(-1)?.texts[0];
 
 /** Two independent tracers may record one call. Their spans then have the same input and cover the same time. */
@@ -85,7 +91,8 @@ const isSameCall = (outer: ModelCall, inner: ModelCall): boolean =>
 
 /** Prefers the inner span, which is closer to what was sent, and takes from the outer what the inner lacks. */
 function merge(outer: ModelCall, inner: ModelCall): ModelCall {
-  const { request, reply } = inner.request.length > 0 ? inner : outer;
+  // Some tracers flatten a whole request into one string.
+  const { request, reply } = inner.request.length >= Math.min(outer.request.length || 1, 2) ? inner : outer;
   return {
     span: inner.span,
     model: inner.model || outer.model,

@@ -2,7 +2,7 @@
 
 import { asId } from '../../../wire/fields';
 import { identityOf, itemsOf } from '../../snapshots';
-import { isToolSpan, type ModelCall } from './calls';
+import { isSequel, isToolSpan, type ModelCall } from './calls';
 import { addMessage } from './messages';
 import { ancestorsOf, type Span } from './spans';
 
@@ -43,11 +43,14 @@ export function groupCalls(calls: readonly ModelCall[]): Conversation[] {
     const replies = new Set<unknown>(
       call.request.filter(({ kind }) => kind === 'assistant' || kind === 'call').map(identityOf),
     );
-    const isAfresh = call.request.length > 0 && replies.size === 0;
+    const isAfresh =
+      call.request.length > 0 && replies.size === 0 && !call.request.some(({ kind }) => kind === 'summary');
     const earlier =
+      (isSequel(call) ? conversations.findLast((open) => open.scope === scope) : undefined) ??
       conversations.findLast(
         (open) => replies.has(open.lastReply) && (open.scope === scope || open.opening === opening),
-      ) ?? conversations.findLast((open) => !isAfresh && open.scope === scope && open.opening === opening);
+      ) ??
+      conversations.findLast((open) => !isAfresh && open.scope === scope && open.opening === opening);
 
     const conversation = earlier ?? { scope, opening, calls: [] };
     if (!earlier) conversations.push(conversation);

@@ -2,7 +2,7 @@
 
 import { isObject } from '../../../core/text/json';
 import { asId, asList, asObject, asObjects, asString, type JsonObject } from '../../../wire/fields';
-import { addContent, type Piece, type Speaker } from '../../mixed-content';
+import { addContent, UNSENT, type Piece, type Speaker } from '../../mixed-content';
 import { readParts, readValue, reasoningParts, type Parts } from '../../../wire/parts';
 import type { ThreadBuilder } from '../../thread-builder';
 import type { Response } from '../../transcript';
@@ -32,9 +32,10 @@ function readPart(given: JsonObject): Piece | undefined {
   const type = given.toolUse ? 'tool_use' : given.toolResult ? 'tool_result' : part.type;
   const call = { id: asId(part.tool_use_id ?? part.toolUseId ?? part.id), tool: asString(part.name) };
   if (type === 'tool_call' || type === 'tool_use')
-    return { kind: 'call', ...call, input: part.arguments ?? part.input };
+    return { kind: 'call', ...call, input: part.arguments ?? part.input ?? part.args };
   if (type === 'tool_call_response' || type === 'tool_result') {
-    return { kind: 'result', ...call, body: resultBody(part.response ?? part.result ?? part.content) };
+    const body = resultBody(part.response ?? part.result ?? part.content);
+    return { kind: 'result', ...call, body, failed: part.is_error === true };
   }
   if (type === 'thinking' || (type === 'reasoning' && 'content' in part)) {
     return {
@@ -42,6 +43,9 @@ function readPart(given: JsonObject): Piece | undefined {
       body: reasoningParts(asString(part.thinking ?? part.content), part.signature),
     };
   }
+  if (type === 'redacted_thinking') return { kind: 'reasoning', body: reasoningParts('', part.data) };
+  // In LangChain's messages, these repeat `tool_calls`.
+  if (type === 'function_call' || type === 'tool_call_chunk') return UNSENT;
   if (type === 'text' && 'content' in part) return { kind: 'content', part: part.content };
   if (type === 'blob' || type === 'uri')
     return { kind: 'content', part: { ...part, type: part.modality === 'image' ? 'image' : 'file' } };
@@ -65,8 +69,16 @@ export function addMessage(
     asObjects(parts).some((part) => readPart(part)?.kind === kind);
   if ((role === 'tool' || role === 'function') && !holds('result')) {
     const id = message.tool_call_id ?? message.id;
-    return addContent(thread, 'user', { type: 'tool_result', id, name: message.name, content }, readPart);
+    const result = {
+      type: 'tool_result',
+      id,
+      name: message.name,
+      content,
+      is_error: message.status === 'error',
+    };
+    return addContent(thread, 'user', result, readPart);
   }
+  if (role === 'summary') return void thread.summary(readParts(content));
   const calls = asObjects(holds('call') ? [] : decode(message.tool_calls)).map((call) => ({
     id: call.id,
     ...asObject(call.function ?? call),

@@ -5,6 +5,8 @@ import { asList, asObject, asObjects, type JsonObject } from '../../../wire/fiel
 import { readTools } from '../../../wire/parts';
 import { decode, listAt, type Attributes, type Span } from './spans';
 
+type Recorded = Pick<Span, 'attributes' | 'events'>;
+
 /** `llm.input_messages.N.message.…` */
 function fromOpenInference(flat: Attributes): JsonObject {
   const parts = listAt(flat, 'message.contents').map((part) =>
@@ -31,7 +33,7 @@ function fromOpenInference(flat: Attributes): JsonObject {
 const fromFlattened = (flat: Attributes): JsonObject => ({ ...flat, tool_calls: listAt(flat, 'tool_calls') });
 
 /** The conventions once gave each message a span event, and now allow one event that holds them all. */
-const withEvents = ({ attributes, events }: Span): Attributes => ({
+const withEvents = ({ attributes, events }: Recorded): Attributes => ({
   ...events.find(({ name }) => name === 'gen_ai.client.inference.operation.details')?.attributes,
   ...events.find(({ name }) => name === 'gen_ai.content.prompt')?.attributes,
   ...events.find(({ name }) => name === 'gen_ai.content.completion')?.attributes,
@@ -42,7 +44,7 @@ const firstFilled = <T>(...lists: T[][]): T[] => lists.find((list) => list.lengt
 const adkRequest = (attributes: Attributes): JsonObject =>
   asObject(decode(attributes['gcp.vertex.agent.llm_request']));
 
-export function inputOf(span: Span): JsonObject[] {
+export function inputOf(span: Recorded): JsonObject[] {
   const attributes = withEvents(span);
   const adk = adkRequest(attributes);
   const messages = firstFilled(
@@ -84,7 +86,7 @@ export function outputOf(span: Span): JsonObject {
   return { ...message, role: 'assistant' };
 }
 
-export function toolsOf({ attributes }: Span): ToolDefinition[] {
+export function toolsOf({ attributes }: Recorded): ToolDefinition[] {
   const tools = firstFilled<unknown>(
     listAt(attributes, 'llm.tools').map((tool) => decode(tool['tool.json_schema'])),
     listAt(attributes, 'llm.request.functions').map((tool) => ({

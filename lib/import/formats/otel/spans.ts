@@ -1,3 +1,4 @@
+import type { Usage } from '../../../core/session/events';
 import { isObject } from '../../../core/text/json';
 import {
   asId,
@@ -26,6 +27,8 @@ export interface Span {
   failed: boolean;
   attributes: Attributes;
   events: { name: string; attributes: Attributes }[];
+  /** Where the tracer keeps it outside the attributes. */
+  usage?: Usage;
 }
 
 /** OTLP wraps each value in an object that names its type. Jaeger does not. */
@@ -107,8 +110,8 @@ export function spansIn(record: JsonObject): Span[] {
 }
 
 /** Each span once, in order of starting, and joined to its parent. */
-export function readSpans(records: readonly JsonObject[]): Span[] {
-  const byId = new Map(records.flatMap(spansIn).map((span) => [span.id, span]));
+export function joinSpans(spans: readonly Span[]): Span[] {
+  const byId = new Map(spans.map((span) => [span.id, span]));
   for (const span of byId.values()) span.parent = byId.get(span.parentId);
   return [...byId.values()].sort((a, b) => a.start - b.start);
 }

@@ -1,11 +1,11 @@
 import { asTime } from '../../../wire/fields';
-import { followRequest } from '../../snapshots';
+import { followRequest, identityOf } from '../../snapshots';
 import { ThreadBuilder } from '../../thread-builder';
 import type { Item } from '../../transcript';
-import type { ModelCall, ToolRun } from './calls';
+import { isSequel, readModelCalls, readToolRuns, type ModelCall, type ToolRun } from './calls';
 import { groupCalls, scopeOf, type Conversation } from './conversations';
 import { addMessage } from './messages';
-import type { Span } from './spans';
+import { joinSpans, type Span } from './spans';
 
 /** A tool span, and the call that it ran for. */
 interface Origin {
@@ -53,7 +53,13 @@ function readConversation(
   const thread = new ThreadBuilder();
   calls.forEach(({ span, request, reply, model, usage }, index) => {
     for (const item of request) item.time = asTime(span.start);
-    if (request.length > 0) followRequest(thread.at(span.start), request);
+    thread.at(span.start);
+    if (index > 0 && isSequel(calls[index])) {
+      const known = new Set(thread.window.map(identityOf));
+      for (const item of request.filter((each) => !known.has(identityOf(each)))) {
+        if (item.call) thread.result(item.call.id, item, { failed: item.failed });
+      }
+    } else if (request.length > 0) followRequest(thread, request);
     const sent = thread.window.length;
     addMessage(thread.at(span.end), reply, { model, usage });
     const isResent = Boolean(calls.at(index + 1)?.request.length);
@@ -89,4 +95,10 @@ export function readThreads(spans: readonly Span[], calls: ModelCall[], runs: To
     if (parent !== thread) parent?.links.push({ child: thread, call: origin?.call });
   }
   return read.map(({ thread }) => thread);
+}
+
+/** The threads of another tracer's records, once they have been restated as spans. */
+export function threadsOf(restated: readonly Span[]): ThreadBuilder[] {
+  const spans = joinSpans(restated);
+  return readThreads(spans, readModelCalls(spans), readToolRuns(spans));
 }

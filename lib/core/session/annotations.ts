@@ -1,7 +1,6 @@
 import type { Annotation } from './annotation-schema';
-import { isModelOutput } from './categories';
 import type { Session } from './session';
-import type { PlacedBlock, Step } from './thread';
+import { stepOfBlock, type PlacedBlock, type Step } from './thread';
 
 export type { Annotation };
 
@@ -23,10 +22,9 @@ const blockAnchor = ({ block, time }: PlacedBlock): string =>
 
 const stepAnchor = ({ time, number }: Step): string => (time === null ? `step #${number}` : `step ${time}`);
 
-/** The model's own words belong to the step that wrote them. Anything else belongs to the first step that saw it. */
-function placeOf(session: Session, { block, thread, from, addedBy }: PlacedBlock): Place {
-  const step = !addedBy && isModelOutput(block) ? from - 1 : from;
-  return { thread, step: within(session, thread, step), block: block.id };
+function placeOf(session: Session, placed: PlacedBlock): Place {
+  const { thread, block } = placed;
+  return { thread, step: within(session, thread, stepOfBlock(placed)), block: block.id };
 }
 
 const within = (session: Session, thread: string, step: number): number =>

@@ -15,7 +15,16 @@ export interface PlacedHandle {
   expired?: Pick<EventOf<'expire'>, 'by' | 'why'> & { step: number };
 }
 
-/** The state that a log adds up to: everything that views and rules read. Only `append` changes it. */
+/** How the log of a transcript changes as its file grows. A later line may amend the last step, or undo many. */
+export interface Revision {
+  /** The first event, which has the file's counts. */
+  start: EventOf<'start'>;
+  /** How many of the log's events stay. With 0, `events` is the whole log. */
+  kept: number;
+  events: SessionEvent[];
+}
+
+/** The state that a log adds up to: everything that views and rules read. Only `append` and `revise` change it. */
 export class Session {
   readonly events: SessionEvent[] = [];
   readonly threads = new Map<string, Thread>();
@@ -26,8 +35,10 @@ export class Session {
   /** How the main thread ended, unless it has gone on since. */
   stop?: EventOf<'stop'>;
   highestBlockId = 0;
+  /** Rises with every change, so that what is derived from the session can tell when it is out of date. */
+  changes = 0;
 
-  constructor(readonly start: EventOf<'start'>) {
+  constructor(public start: EventOf<'start'>) {
     this.main = new Thread(start.thread, start.title);
     this.threads.set(start.thread, this.main);
     this.budget = start.budget;
@@ -56,6 +67,33 @@ export class Session {
     if (fault) throw new InputError(`Event ${this.events.length + 1} (${event.type}) is refused: ${fault}.`);
     this.project(event);
     this.events.push(event);
+    this.changes++;
+  }
+
+  /** The session after a revision. That is this one, changed in place, unless an edit or a thread must be undone. */
+  revise({ start, kept, events }: Revision): Session {
+    if (kept === 0) return Session.from(events);
+    const undone = this.events.slice(kept);
+    const isSimple = undone.every(({ type }) => type === 'action' || type === 'step' || type === 'handle');
+    if (!isSimple || start.title !== this.start.title) {
+      return Session.from([start, ...this.events.slice(1, kept), ...events]);
+    }
+    for (const event of undone.reverse()) this.undo(event);
+    if (this.budget === this.start.budget) this.budget = start.budget;
+    this.events.length = kept;
+    this.events[0] = this.start = start;
+    this.changes++;
+    for (const event of events) this.append(event);
+    return this;
+  }
+
+  private undo(event: SessionEvent): void {
+    if (event.type === 'step') this.thread(event.thread).undoStep();
+    if (event.type === 'handle') this.handles.delete(event.handle.name);
+    if (event.type !== 'action') return;
+    this.thread(event.thread).undoAction();
+    this.blocks.delete(event.block.id);
+    this.handles.get(event.block.retrieval?.handle ?? '')?.retrievals.pop();
   }
 
   private faultOf(event: SessionEvent): string | null {

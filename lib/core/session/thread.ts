@@ -184,6 +184,23 @@ export class Thread {
     if (skipped) this.unchangedBlocks = unchangedBlocks;
   }
 
+  /** Takes back the last thing that was added, which must be an action. */
+  undoAction(): void {
+    const { block } = this.window.pop()!;
+    this.history.pop();
+    this.last = this.last?.previous;
+    this.links.delete(block.id);
+    if (block.call) this.pairs.set(block.call.pair, { ...this.pair(block.call.pair), [block.kind]: undefined });
+    this.count(block, -1);
+    const step = this.steps.at(-1);
+    if (step && isModelOutput(block)) step.outputTokens -= block.tokens;
+  }
+
+  /** The same, for a step. */
+  undoStep(): void {
+    this.unchangedBlocks = this.steps.pop()!.unchangedBlocks;
+  }
+
   /** Describes the window as a request, and remembers it to compare the next request with. */
   private sendRequest(time: number | null): RequestShape {
     const preamble = { blocks: 0, tokens: 0 };

@@ -4,31 +4,36 @@ import type { PayloadRecord, PayloadStore, PayloadWriter } from './store';
 const MOST_PENDING = 256;
 
 /**
- * For writing thousands of small payloads. Inside `work`, a commit returns at once, so the store can batch them.
- * They are certain to be stored only when this resolves. It always waits for every commit, even on failure.
+ * For writing thousands of small payloads. Inside `work`, a commit returns at once, and the store gets them in groups
+ * that depend only on the payloads. They are certain to be stored only when this resolves, and it always waits for that.
  */
 export async function inBulk(
   store: PayloadStore,
   work: (store: PayloadStore) => Promise<void>,
 ): Promise<void> {
-  const pending: Promise<void>[] = [];
+  const pending: [PayloadWriter, PayloadRecord][] = [];
   let pendingBytes = 0;
+  let writing: Promise<PromiseSettledResult<void>[]> = Promise.resolve([]);
 
-  async function settle(): Promise<void> {
+  /** Starts to write the next group, once the one before it is stored. */
+  async function flush(): Promise<void> {
+    const failure = (await writing).find((outcome) => outcome.status === 'rejected');
     pendingBytes = 0;
-    for (const outcome of await Promise.allSettled(pending.splice(0)))
-      if (outcome.status === 'rejected') throw outcome.reason;
+    writing = Promise.allSettled(
+      pending.splice(0).map(([writer, record]) =>
+        writer.commit(record).catch(async (error: unknown) => {
+          await writer.abort().catch(() => undefined);
+          throw error;
+        }),
+      ),
+    );
+    if (failure) throw failure.reason;
   }
 
   async function commit(writer: PayloadWriter, record: PayloadRecord): Promise<void> {
-    const committing = writer.commit(record).catch(async (error: unknown) => {
-      await writer.abort().catch(() => undefined);
-      throw error;
-    });
-    committing.catch(() => undefined);
-    pending.push(committing);
+    pending.push([writer, record]);
     pendingBytes += record.bytes;
-    if (pending.length === MOST_PENDING || pendingBytes > CHUNK_BYTES) await settle();
+    if (pending.length === MOST_PENDING || pendingBytes > CHUNK_BYTES) await flush();
   }
 
   await work({
@@ -43,5 +48,5 @@ export async function inBulk(
         abort: () => writer.abort(),
       };
     },
-  }).finally(settle);
+  }).finally(() => flush().finally(flush));
 }

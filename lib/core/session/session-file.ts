@@ -1,6 +1,7 @@
 // The .spillway file: a gzipped tar of a manifest, the log and its payloads. See docs/stored-formats.md.
 import { z } from 'zod';
 import { inBulk } from '../payload/bulk-writes';
+import { CHUNK_BYTES } from '../payload/chunks';
 import { isFirstFormat } from '../payload/first-format';
 import { ingest } from '../payload/ingest';
 import { payloadRecord, storedBytes, storedChunk } from '../payload/payload-text';
@@ -74,7 +75,22 @@ async function* entriesOf(
     SUBJECT,
   );
   yield* head;
-  yield* readAhead(records.length, (index) => payloadEntry(records[index], store));
+  const groups = groupsOf(records);
+  const load = (index: number): Promise<TarEntry[]> =>
+    Promise.all(groups[index].map((record) => payloadEntry(record, store)));
+  for await (const entries of readAhead(groups.length, load)) yield* entries;
+}
+
+/** Runs of about a chunk's size. A store answers a run's reads together. */
+function groupsOf(records: PayloadRecord[]): PayloadRecord[][] {
+  const groups: PayloadRecord[][] = [];
+  let bytes = Infinity;
+  for (const record of records) {
+    if (bytes >= CHUNK_BYTES) [groups[groups.length], bytes] = [[], 0];
+    groups[groups.length - 1].push(record);
+    bytes += record.bytes;
+  }
+  return groups;
 }
 
 /** A one-chunk payload is loaded ahead of its turn: a long session has thousands, too many to wait for one by one. */

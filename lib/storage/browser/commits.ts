@@ -1,15 +1,13 @@
-import type { PayloadRecord } from '../../core/payload/store';
 import { StorageError } from '../storage-error';
-import { keysUnder, type Database, type Transaction } from './database';
+import { bundleOf, FEWEST_BUNDLED, type Bundles } from './bundles';
+import { keysUnder, type Database, type StoredPayload, type Transaction } from './database';
 
 export const CLEARED = 'Part of this payload was cleared from storage while it was being saved. Try again.';
 
-interface Commit {
-  record: PayloadRecord;
-  write: string;
+interface Commit extends StoredPayload {
   /** The first chunk, which is stored with the record. */
   first?: Uint8Array;
-  hasStoredChunks: boolean;
+  hasStoredChunks?: boolean;
 }
 
 /** Commits one owner's payloads. Those that arrive during a transaction are batched into the next one. */
@@ -19,6 +17,7 @@ export class Commits {
 
   constructor(
     private readonly database: Database,
+    private readonly bundles: Bundles,
     private readonly ownerId: string,
   ) {}
 
@@ -29,7 +28,7 @@ export class Commits {
       const commits = new Map<string, Commit>();
       const done = this.previous.then(() => {
         this.next = undefined;
-        return this.publishAll([...commits.values()]);
+        return this.publishTogether([...commits.values()]);
       });
       this.next = { commits, done };
       this.previous = done.catch(() => undefined);
@@ -38,20 +37,30 @@ export class Commits {
     return this.next.done;
   }
 
+  private async publishTogether(commits: Commit[]): Promise<void> {
+    if (commits.length < FEWEST_BUNDLED) return this.publishAll(commits);
+    const records = commits.map(({ record }) => record);
+    const texts = commits.flatMap(({ first }) => first ?? []);
+    await this.publishAll([await bundleOf(records, texts)]);
+    // The new copy may have mended a damaged one.
+    this.bundles.dropCache();
+  }
+
   private async publishAll(commits: Commit[]): Promise<void> {
     await this.database.write(['payloads', 'chunks', 'leases', 'writes'], (tx) =>
       Promise.all(commits.map((commit) => this.publish(tx, commit))),
     );
   }
 
-  private async publish(tx: Transaction, { record, write, first, hasStoredChunks }: Commit): Promise<void> {
+  private async publish(tx: Transaction, { first, hasStoredChunks, ...stored }: Commit): Promise<void> {
+    const { record, write } = stored;
     if (hasStoredChunks && !(await tx.objectStore('writes').getKey(write))) throw new StorageError(CLEARED);
     const old = await tx.objectStore('payloads').get(record.id);
     // The new copy replaces the old one, which repairs it if it was damaged.
     if (old) await discardWrite(tx, old.write);
     await Promise.all([
       first && tx.objectStore('chunks').put(first, [write, 0]),
-      tx.objectStore('payloads').put({ record, write }, record.id),
+      tx.objectStore('payloads').put(stored, record.id),
       tx.objectStore('leases').put(Date.now(), [this.ownerId, record.id]),
       hasStoredChunks && tx.objectStore('writes').delete(write),
     ]);

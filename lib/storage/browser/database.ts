@@ -8,12 +8,20 @@ import { NoDatabaseError, StorageError } from '../storage-error';
 
 const DATABASE_NAME = 'spillway';
 
+export interface StoredPayload {
+  record: PayloadRecord;
+  /** The first part of its chunks' keys. */
+  write: string;
+  /** Only in a bundle: the payloads whose bytes it holds, in order. */
+  members?: PayloadRecord[];
+}
+
 /** docs/stored-formats.md describes each store. */
 interface Schema extends DBSchema {
-  sessions: { key: string; value: SavedSession & { pages: number; events?: number } };
+  sessions: { key: string; value: SavedSession & { pages: number; events?: number; reviser?: string } };
   pages: { key: [session: string, page: number]; value: string };
   references: { key: [session: string, payload: string]; value: true };
-  payloads: { key: string; value: { record: PayloadRecord; write: string } };
+  payloads: { key: string; value: StoredPayload };
   chunks: { key: [write: string, index: number]; value: Uint8Array };
   vectors: { key: VectorKey; value: Float32Array };
   /** In `leases` and `writes`, the value is the time at which the entry was made. */
@@ -38,6 +46,8 @@ export type Transaction<Mode extends IDBTransactionMode = 'readwrite'> = IDBPTra
   StoreName[],
   Mode
 >;
+
+export type Reading = Transaction<'readonly'> | Transaction;
 
 /** Every compound key that starts with `first`. An array sorts after any string or number. */
 export const keysUnder = (first: string): IDBKeyRange => IDBKeyRange.bound([first], [first, []]);

@@ -1,45 +1,77 @@
 import { RecentValues } from '../../core/payload/recent-values';
 import type { PayloadRecord, PayloadStore, PayloadWriter } from '../../core/payload/store';
 import { StorageError } from '../storage-error';
+import type { Bundles, Member } from './bundles';
 import { CLEARED, Commits, discardWrite } from './commits';
-import { keysUnder, type Database } from './database';
+import { keysUnder, type Database, type StoredPayload } from './database';
 import { writeLock, type Locks, type Release } from './locks';
+
+const PLACES_KEPT = 50_000;
+
+type Place = StoredPayload | Member;
 
 /** All payloads can be read through it; those committed through it are leased to its owner. */
 export class BrowserPayloads implements PayloadStore {
   /** Where each payload's chunks are. Without this, reading one would load a record that lists them all. */
-  private readonly writeIds = new RecentValues<string>(256);
+  private readonly places = new RecentValues<string | Member>(PLACES_KEPT);
   private readonly commits: Commits;
 
   constructor(
     private readonly database: Database,
+    private readonly bundles: Bundles,
     private readonly locks: Locks,
     ownerId: string,
   ) {
-    this.commits = new Commits(database, ownerId);
+    this.commits = new Commits(database, bundles, ownerId);
   }
+
+  private readonly find = batched((ids: string[]) =>
+    this.database.read(['payloads'], async (tx): Promise<(Place | undefined)[]> => {
+      const members = await this.bundles.membersIn(tx);
+      return Promise.all(ids.map((id) => members.get(id) ?? tx.objectStore('payloads').get(id)));
+    }),
+  );
+
+  private readonly load = batched((keys: [write: string, index: number][]) =>
+    this.database.read(['chunks'], (tx) => Promise.all(keys.map((key) => tx.objectStore('chunks').get(key)))),
+  );
 
   async begin(): Promise<Write> {
     return new Write(this.database, this.locks, this.commits);
   }
 
   async record(id: string): Promise<PayloadRecord | undefined> {
-    const payload = await this.database.read(['payloads'], (tx) => tx.objectStore('payloads').get(id));
-    if (payload) this.writeIds.set(id, payload.write);
-    return payload?.record;
+    const place = await this.find(id);
+    if (place) this.places.set(id, 'write' in place ? place.write : place);
+    return place?.record;
   }
 
   async chunk(id: string, index: number): Promise<Uint8Array | undefined> {
     const known = await this.knownChunk(id, index);
-    // If the payload was stored again, the remembered write id is stale, so read its record and retry.
+    // If the payload was stored again, the remembered place is stale, so read its record and retry.
     return known ?? ((await this.record(id)) && this.knownChunk(id, index));
   }
 
   private async knownChunk(id: string, index: number): Promise<Uint8Array | undefined> {
-    const write = this.writeIds.get(id);
-    if (write === undefined) return undefined;
-    return this.database.read(['chunks'], (tx) => tx.objectStore('chunks').get([write, index]));
+    const place = this.places.get(id);
+    if (typeof place === 'string') return this.load([place, index]);
+    return place && index === 0 ? this.bundles.bytesOf(place) : undefined;
   }
+}
+
+/** Answers all the questions that are asked in one turn with one call of `answer`, and so with one transaction. */
+function batched<Question, Answer>(
+  answer: (questions: Question[]) => Promise<Answer[]>,
+): (question: Question) => Promise<Answer> {
+  let next: { questions: Question[]; answers: Promise<Answer[]> } | undefined;
+  return async (question) => {
+    if (!next) {
+      const questions: Question[] = [];
+      next = { questions, answers: Promise.resolve().then(() => ((next = undefined), answer(questions))) };
+    }
+    const place = next.questions.push(question) - 1;
+    return (await next.answers)[place];
+  };
 }
 
 /**

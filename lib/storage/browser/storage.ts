@@ -1,9 +1,11 @@
 import type { VectorKey, VectorStore } from '../../core/retrieval/search/embeddings';
-import type { SessionStore } from '../../core/session/session-store';
+import type { Revision } from '../../core/session/session';
+import type { SessionStore, SessionSummary } from '../../core/session/session-store';
+import { Bundles } from './bundles';
 import { Database } from './database';
 import { availableLocks, ownerLock, pinLock, withLock, workLock, type Release } from './locks';
 import { BrowserPayloads } from './payloads';
-import { appendEvents, countEvents, deleteSession, listSessions, loadEvents } from './sessions';
+import { appendEvents, countEvents, cutBack, deleteSession, listSessions, loadEvents } from './sessions';
 import { endLeases, sweep } from './sweep';
 
 /**
@@ -16,6 +18,11 @@ export interface BrowserStorage extends SessionStore {
   readonly vectors: VectorStore;
   /** Runs `work` under the owner's exclusive lock, after waiting for it. It is not re-entrant. */
   hold<Result>(ownerId: string, work: () => Promise<Result>): Promise<Result>;
+  /**
+   * Changes the end of a log. It does nothing, and gives false, if anyone has written the log since `reviser` last did.
+   * A revision that keeps no event replaces the whole log, whoever wrote it.
+   */
+  revise(sessionId: string, revision: Revision, summary: SessionSummary, reviser: string): Promise<boolean>;
   /** The length of a saved log, without loading it. */
   eventCount(sessionId: string): Promise<number | undefined>;
   isHeld(ownerId: string): Promise<boolean>;
@@ -27,11 +34,12 @@ export interface BrowserStorage extends SessionStore {
 
 export function browserStorage(): BrowserStorage {
   const database = new Database();
+  const bundles = new Bundles(database);
   const locks = availableLocks();
 
   return {
-    payloads: (ownerId) => new BrowserPayloads(database, locks, ownerId),
-    vectors: new BrowserVectors(database),
+    payloads: (ownerId) => new BrowserPayloads(database, bundles, locks, ownerId),
+    vectors: new BrowserVectors(database, bundles),
     hold: (ownerId, work) =>
       withLock(locks, ownerLock(ownerId), () => withLock(locks, workLock(ownerId), work)),
     isHeld: async (ownerId) => (await locks.heldNames()).includes(workLock(ownerId)),
@@ -40,13 +48,21 @@ export function browserStorage(): BrowserStorage {
 
     append: (id, events, summary) =>
       database.write(['sessions', 'pages', 'references', 'payloads'], (tx) =>
-        appendEvents(tx, id, events, summary),
+        appendEvents(tx, bundles, id, events, summary),
       ),
 
     replace: (id, events, summary) =>
       database.write(['sessions', 'pages', 'references', 'payloads'], async (tx) => {
         await deleteSession(tx, id);
-        await appendEvents(tx, id, events, summary);
+        await appendEvents(tx, bundles, id, events, summary);
+      }),
+
+    revise: (id, revision, summary, reviser) =>
+      database.write(['sessions', 'pages', 'references', 'payloads'], async (tx) => {
+        if (revision.kept === 0) await deleteSession(tx, id);
+        else if (!(await cutBack(tx, id, revision, reviser))) return false;
+        await appendEvents(tx, bundles, id, revision.events, summary, reviser);
+        return true;
       }),
 
     eventCount: (id) => database.read(['sessions', 'pages'], (tx) => countEvents(tx, id)),
@@ -64,7 +80,7 @@ export function browserStorage(): BrowserStorage {
 }
 
 class BrowserVectors implements VectorStore {
-  constructor(private readonly database: Database) {}
+  constructor(private readonly database: Database, private readonly bundles: Bundles) {}
 
   get(keys: VectorKey[]): Promise<(Float32Array | undefined)[]> {
     return this.database.read(['vectors'], (tx) =>
@@ -73,14 +89,15 @@ class BrowserVectors implements VectorStore {
   }
 
   async put(entries: [VectorKey, Float32Array][]): Promise<void> {
-    await this.database.write(['payloads', 'vectors'], (tx) =>
-      Promise.all(
+    await this.database.write(['payloads', 'vectors'], async (tx) => {
+      const members = await this.bundles.membersIn(tx);
+      await Promise.all(
         entries.map(async ([key, vector]) => {
           // Skip it if its payload has been deleted, since no sweep would ever find this vector.
-          if (await tx.objectStore('payloads').getKey(key[0]))
+          if (members.has(key[0]) || (await tx.objectStore('payloads').getKey(key[0])))
             await tx.objectStore('vectors').put(vector, key);
         }),
-      ),
-    );
+      );
+    });
   }
 }

@@ -27,7 +27,7 @@ export async function sweep(database: Database, locks: Locks): Promise<void> {
       }),
     );
   }
-  const pinned = await pinnedPayloads(locks);
+  const pinned = new Set(await pinnedPayloads(locks));
   await database.write(['references', 'leases', 'payloads', 'chunks', 'vectors'], (tx) =>
     deleteUnusedPayloads(tx, pinned),
   );
@@ -49,24 +49,27 @@ export function endLeases(
   );
 }
 
-async function deleteUnusedPayloads(tx: Transaction, pinned: string[]): Promise<void> {
+async function deleteUnusedPayloads(tx: Transaction, pinned: Set<string>): Promise<void> {
   const payloads = tx.objectStore('payloads');
   const [ids, references, leases] = await Promise.all([
     payloads.getAllKeys(),
     tx.objectStore('references').getAllKeys(),
     tx.objectStore('leases').getAllKeys(),
   ]);
-  const used = new Set([...references, ...leases].map(([, payload]) => payload).concat(pinned));
+  const used = new Set([...references, ...leases].map(([, payload]) => payload));
+  const unused = await Promise.all(ids.filter((id) => !used.has(id)).map((id) => payloads.get(id)));
+  // Deleting a range is slow, so it is done only where there is more than one key to delete.
+  const vectors = unused.length > 0 ? await tx.objectStore('vectors').getAllKeys() : [];
+  const embedded = new Set(vectors.map(([payload]) => payload));
   await Promise.all(
-    ids
-      .filter((id) => !used.has(id))
-      .map(async (id) => {
-        const { write } = (await payloads.get(id))!;
-        await Promise.all([
-          tx.objectStore('chunks').delete(keysUnder(write)),
-          tx.objectStore('vectors').delete(keysUnder(id)),
-          payloads.delete(id),
-        ]);
-      }),
+    unused.flatMap((payload) => {
+      const { record, write, members = [record] } = payload!;
+      if (members.some(({ id }) => pinned.has(id))) return [];
+      return [
+        tx.objectStore('chunks').delete(record.chunks.length > 1 ? keysUnder(write) : [write, 0]),
+        ...members.filter(({ id }) => embedded.has(id)).map(({ id }) => tx.objectStore('vectors').delete(keysUnder(id))),
+        payloads.delete(record.id),
+      ];
+    }),
   );
 }

@@ -1,6 +1,7 @@
 import { deleteDB, openDB } from 'idb';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { inBulk } from '@/lib/core/payload/bulk-writes';
+import { MISSING } from '@/lib/core/payload/content';
 import { ingest } from '@/lib/core/payload/ingest';
 import { forkLog } from '@/lib/core/session/fork';
 import { Session } from '@/lib/core/session/session';
@@ -78,6 +79,22 @@ describe('sessions', () => {
     expect(await isKept(old)).toBe(false);
   });
 
+  it('can have their start and end revised, unless someone else has written them since', async () => {
+    const events = [startEvent(), ...Array.from({ length: 3000 }, (_, time) => stepEvent(time))];
+    const start = { ...startEvent(), title: 'A longer title' };
+    const revision = { start, kept: 900, events: [stepEvent(-1)] };
+    expect(await storage.revise('a', { start, kept: 0, events }, summary, 'tab')).toBe(true);
+    expect(await storage.revise('a', revision, summary, 'tab')).toBe(true);
+    const revised = [start, ...events.slice(1, 900), stepEvent(-1)];
+    expect([await storage.load('a'), await storage.eventCount('a')]).toEqual([revised, 901]);
+    await storage.append('whole', revised, summary);
+    expect(new Set((await storage.list()).map(({ bytes }) => bytes)).size).toBe(1);
+
+    await storage.append('a', [stepEvent(-2)], summary);
+    expect(await storage.revise('a', revision, summary, 'tab')).toBe(false);
+    expect(await storage.load('a')).toEqual([...revised, stepEvent(-2)]);
+  });
+
   it('are not brought back in part once deleted', async () => {
     await storage.append('a', [startEvent()], summary);
     await storage.remove('a');
@@ -142,7 +159,51 @@ describe('payloads written in bulk', () => {
     const ids = await putAll();
     expect(transactions.mock.calls.length).toBeLessThan(10);
     for (const id of ids) expect(await isIntact(storage.payloads('reader'), id)).toBe(true);
-    expect([ids.length, (await storedValues('chunks')).length]).toEqual([150, 150]);
+    const stored = await storedValues('chunks');
+    expect([ids.length, stored.length]).toEqual([150, 2]);
+    await putAll();
+    expect(await storedValues('chunks')).toEqual(stored);
+  });
+
+  const logOf = (ids: string[]) => [
+    startEvent(...ids.map((payload) => ({ ...MISSING, content: { type: 'stored', payload } }) as Stored)),
+  ];
+
+  it('stay while any session or pin needs one of them, and then go with their vectors', async () => {
+    const ids = await putAll();
+    await storage.append('a', logOf(ids), summary);
+    await storage.append('fork', logOf([ids[0]]), summary);
+    await storage.vectors.put([[[ids[0], 'model', '0:0-1'], Float32Array.of(1)]]);
+    const release = await storage.pin([ids[149]]);
+    const otherTab = browserStorage();
+    await otherTab.remove('a');
+    for (const id of [ids[0], ids[149]]) expect(await isIntact(storage.payloads('reader'), id)).toBe(true);
+    expect(await storedValues('vectors')).toHaveLength(1);
+
+    release();
+    await otherTab.remove('fork');
+    expect(await storage.payloads('reader').record(ids[0])).toBeUndefined();
+    for (const store of ['payloads', 'chunks', 'vectors', 'references', 'leases'])
+      expect(await storedValues(store)).toEqual([]);
+  });
+
+  it('are not kept for a session that stored the same text by itself', async () => {
+    await storage.append('a', logOf(await putAll()), summary);
+    const own = await put(storage.payloads('b'), texts[0]);
+    await storage.append('b', [startEvent(own)], summary);
+    await storage.remove('a');
+    expect(await isKept(own)).toBe(true);
+    expect(await storedValues('chunks')).toEqual([toUtf8(texts[0])]);
+  });
+
+  it('are mended by being written again', async () => {
+    const ids = await putAll();
+    const database = await openDB('spillway');
+    for (const key of await database.getAllKeys('chunks')) await database.put('chunks', new Uint8Array(9), key);
+    database.close();
+    await expect(isIntact(storage.payloads('reader'), ids[0])).rejects.toThrow('damaged');
+    await putAll();
+    expect(await isIntact(storage.payloads('reader'), ids[0])).toBe(true);
   });
 
   it('report a commit that fails after the last was asked for', async () => {

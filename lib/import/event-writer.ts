@@ -1,135 +1,127 @@
-import { isPreamble } from '../core/session/categories';
-import type { ContentPacker } from '../core/payload/content-pack';
 import type { Block } from '../core/session/blocks';
-import { MAIN_THREAD, type Change, type SessionEvent } from '../core/session/events';
-import { callLabel } from '../core/session/labels';
-import { plural } from '../core/text/format';
-import { parseJson } from '../core/text/json';
-import type { HarnessHandles } from './harness-handles';
-import { storeImages } from './images';
-import type { ThreadTree } from './join-threads';
-import { asList } from '../wire/fields';
-import { savedOutputPath } from './saved-output';
+import { MAIN_THREAD, type SessionEvent } from '../core/session/events';
+import { blocksOf } from '../core/session/session';
+import type { Workshop, WrittenBlock } from './block-writer';
+import { flatten, type ThreadTree } from './join-threads';
+import { RevisedLog } from './revised-log';
 import { titleOf } from './thread-builder';
-import { messageLabel, textOf } from '../wire/parts';
-import { type Item, type RecordedEdit } from './transcript';
+import { ThreadWriter } from './thread-writer';
+import type { Entry } from './transcript';
 
-/** Turns threads into the events that follow a log's start. A sub-agent's come after the call that began it. */
+const SUB_AGENT = /^agent-(\d+)$/;
+const UNTITLED = /^Sub-agent \d+$/;
+
+/** Called after each entry with the length of its text. Writing waits for the promise, if it returns one. */
+type OnEntry = (characters: number) => Promise<void> | undefined;
+
+/** What a saved log knows a sub-agent by. */
+const openingOf = (time: number | null, title: string): string => `${time} ${UNTITLED.test(title) ? '' : title}`;
+
+/** What a sub-agent is known by when its file is read again. */
+const nameOf = ({ file, thread }: ThreadTree): string | undefined =>
+  thread.keys[0] && `${file.name} ${thread.keys[0]}`;
+
+/**
+ * Turns threads into the events that follow a log's start. A sub-agent's come after the call that began it. Given the
+ * threads again when they have grown, it writes what is new, and every thread and block keeps its id.
+ */
 export class EventWriter {
-  readonly events: SessionEvent[] = [];
-  /** The largest window of any step, as we count it. */
-  peakTokens = 0;
+  readonly log = new RevisedLog();
+  readonly main: ThreadWriter;
+  private readonly subAgents = new Map<ThreadWriter, { opening: string; name?: string }>();
+  private writers = new Map<ThreadTree, ThreadWriter>();
+  private lastNumber = 0;
 
-  private readonly blocks = new Map<Item, Block>();
-  /** The first block of each call and result pair. */
-  private readonly pairs = new Map<Item['call'], Block>();
-  private lastBlockId = 0;
-  private subAgents = 0;
+  constructor(private readonly shop: Workshop) {
+    this.main = new ThreadWriter(MAIN_THREAD, this.log, shop, 0);
+  }
 
-  constructor(
-    private readonly packer: ContentPacker,
-    private readonly handles: HarnessHandles,
-    /** Called after each entry with the length of its text. Writing waits for the promise, if it returns one. */
-    private readonly onEntry: (characters: number) => Promise<void> | undefined,
-  ) {}
+  /** Those of the last call of `write`. */
+  get threads(): ThreadWriter[] {
+    return [...this.writers.values()];
+  }
 
-  async write({ thread: { entries, stop }, children }: ThreadTree, thread = MAIN_THREAD): Promise<void> {
-    const waiting = new Set(children);
-    const starters = new Set(children.map((child) => child.startedBy));
-    let [tokens, hasStepped] = [0, false];
-
-    for (const entry of entries) {
-      const { time } = entry;
-      if (entry.type === 'response') {
-        const { model, usage } = entry;
-        this.events.push({ type: 'step', thread, time, ...(model && { model }), ...(usage && { usage }) });
-        this.peakTokens = Math.max(this.peakTokens, tokens);
-        hasStepped = true;
-      } else if (entry.type === 'edit') {
-        tokens += await this.writeEdit(entry, thread);
-      } else if (entry.type === 'interruption') {
-        this.events.push({ type: 'interruption', thread, time });
-      } else {
-        const block = await this.blockOf(entry, thread, time);
-        // Pin every user message before the first step: a harness often sends its notes and the task separately.
-        if (entry.kind === 'user' && !hasStepped) block.pinned = true;
-        this.events.push({ type: 'action', thread, time, block });
-        tokens += block.tokens;
-        for (const child of starters.has(entry) ? waiting : []) {
-          if (child.startedBy === entry && waiting.delete(child)) await this.writeSubAgent(child, block);
-        }
+  /** Offers the ids in an earlier import's log to the same threads and messages. Call it before `write`. */
+  remember(saved: readonly SessionEvent[]): void {
+    const threads = new Map([[MAIN_THREAD, { writer: this.main, blocks: [] as WrittenBlock[] }]]);
+    for (const event of saved) {
+      const { thread, time } = event;
+      if (event.type === 'thread') {
+        const writer = new ThreadWriter(thread, this.log, this.shop, 1);
+        this.subAgents.set(writer, { opening: openingOf(time, event.title) });
+        this.lastNumber = Math.max(this.lastNumber, Number(SUB_AGENT.exec(thread)?.[1] ?? 0));
+        threads.set(thread, { writer, blocks: [] });
       }
-      await this.onEntry(entry.type === 'item' ? (this.blocks.get(entry)?.characters ?? 0) : 0);
+      for (const block of blocksOf(event)) {
+        threads.get(thread)?.blocks.push({ block, time });
+        this.shop.lastBlockId = Math.max(this.shop.lastBlockId, block.id);
+      }
     }
-    for (const child of waiting) await this.writeSubAgent(child);
-    if (stop) this.events.push({ type: 'stop', thread, time: entries.at(-1)?.time ?? null, ...stop });
+    for (const { writer, blocks } of threads.values()) writer.blocks.remember(blocks);
   }
 
-  private async writeSubAgent(tree: ThreadTree, call?: Block): Promise<void> {
-    const thread = `agent-${++this.subAgents}`;
-    const title = titleOf(tree.thread) || `Sub-agent ${this.subAgents}`;
-    const time = tree.thread.entries[0].time;
-    this.events.push({ type: 'thread', thread, time, title, ...(call && { startedBy: call.id }) });
-    await this.write(tree, thread);
+  /** Makes the next call of `write` start from the first entry of every thread. */
+  clear(): void {
+    for (const writer of this.threads) writer.clear();
   }
 
-  /** Returns how many tokens the window gains. */
-  private async writeEdit(
-    { time, move, why, summaryUsage, ...edit }: RecordedEdit,
-    thread: string,
-  ): Promise<number> {
-    const changes: Change[] = [];
-    let gain = 0;
-    for (const change of edit.changes) {
-      const removed = change.remove.flatMap((item) => this.blocks.get(item) ?? []);
-      const original = move === 'offload' ? change.remove.map(textOf).at(0) : undefined;
-      const insert: Block[] = [];
-      for (const item of change.insert) insert.push(await this.blockOf(item, thread, time, original));
-      const before = change.before && this.blocks.get(change.before)?.id;
-      changes.push({ remove: removed.map(({ id }) => id), insert, ...(before && { before }) });
-      for (const block of insert) gain += block.tokens;
-      for (const block of removed) gain -= block.tokens;
-    }
-    const summaryCall = summaryUsage && { summaryCall: { usage: summaryUsage, reported: true } };
-    this.events.push({
-      type: 'edit',
-      thread,
-      time,
-      edit: { move, by: 'harness', why, changes, ...summaryCall },
+  /** `model` is that of the steps which name none. */
+  async write(main: ThreadTree, model: string | null, onEntry: OnEntry): Promise<void> {
+    const writers = this.match(flatten(main).slice(1)).set(main, this.main);
+    const used = new Set(writers.values());
+    for (const writer of this.threads) if (!used.has(writer)) writer.clear();
+    this.writers = writers;
+    await this.writeTree(main, this.main, model, onEntry);
+  }
+
+  /** Finds the writers of the sub-agents that were there before, by the surest sign first. */
+  private match(trees: ThreadTree[]): Map<ThreadTree, ThreadWriter> {
+    const matched = new Map<ThreadTree, ThreadWriter>();
+    const free = new Map(this.subAgents);
+    const by = (ofWriter: (writer: ThreadWriter) => unknown, ofTree: (tree: ThreadTree) => unknown): void => {
+      const signs = new Map<unknown, ThreadWriter[]>();
+      for (const writer of [...free.keys()].reverse()) {
+        const sign = ofWriter(writer);
+        if (sign && !signs.get(sign)?.push(writer)) signs.set(sign, [writer]);
+      }
+      for (const tree of signs.size > 0 ? trees : []) {
+        const writer = matched.has(tree) ? undefined : signs.get(ofTree(tree))?.pop();
+        if (writer && free.delete(writer)) matched.set(tree, writer);
+      }
+    };
+    by(({ builder }) => builder, ({ thread }) => thread);
+    by((writer) => free.get(writer)!.name, nameOf);
+    by((writer) => free.get(writer)!.opening, ({ thread }) => openingOf(thread.entries[0].time, titleOf(thread)));
+    return matched;
+  }
+
+  private async writeTree(tree: ThreadTree, writer: ThreadWriter, model: string | null, onEntry: OnEntry): Promise<void> {
+    const { thread, children } = tree;
+    const waiting = new Set(children);
+    const starters = new Set<Entry | undefined>(children.map((child) => child.startedBy));
+    const writeChildren = async (isDue: (child: ThreadTree) => boolean): Promise<void> => {
+      for (const child of waiting) {
+        if (!isDue(child) || !waiting.delete(child)) continue;
+        await this.writeTree(child, this.open(child, writer.blocks.of(child.startedBy)), model, onEntry);
+      }
+    };
+    const isWritten = await writer.write(thread, model, (entry, block) => {
+      const done = (): Promise<void> | undefined => onEntry(block?.characters ?? 0);
+      return starters.has(entry) ? writeChildren((child) => child.startedBy === entry).then(done) : done();
     });
-    return gain;
+    await writeChildren(() => true);
+    const time = thread.entries.at(-1)?.time ?? null;
+    if (isWritten && thread.stop) this.log.add({ type: 'stop', thread: writer.id, time, ...thread.stop });
   }
 
-  private async blockOf(item: Item, thread: string, time: number | null, original?: string): Promise<Block> {
-    const { kind, call, opaque, failed, form } = item;
-    const text = textOf(item);
-    const first = call && this.pairs.get(call);
-    const id = ++this.lastBlockId;
-    const block: Block = { id, kind, label: first?.label ?? labelOf(item), ...(await this.packer.put(text)) };
-    this.blocks.set(item, block);
-    if (isPreamble(item)) block.pinned = true;
-    if (opaque.length > 0) block.opaque = await storeImages(opaque, this.packer);
-    if (failed) block.failed = true;
-    if (form) block.form = form;
-    if (call) block.call = first?.call ?? { pair: id, id: call.id, tool: call.tool };
-    if (call && !first) this.pairs.set(call, block);
-    if (form === 'cleared' || (kind !== 'result' && kind !== 'user')) return block;
-
-    const opened = call && !failed ? this.handles.namedIn(call.arguments) : undefined;
-    if (opened) block.retrieval = await this.handles.retrieval(opened, text);
-    const path = savedOutputPath(text);
-    if (path && path !== opened?.path) {
-      const handle = await this.handles.grant(path, block.label, original);
-      this.events.push({ type: 'handle', thread, time, handle });
-      block.form = 'pointer';
-      block.handles = [handle.name];
-    }
-    return block;
+  private open(tree: ThreadTree, call?: Block): ThreadWriter {
+    const writer = this.writers.get(tree) ?? new ThreadWriter(`agent-${++this.lastNumber}`, this.log, this.shop, 1);
+    const thread = writer.id;
+    const title = titleOf(tree.thread) || thread.replace(SUB_AGENT, 'Sub-agent $1');
+    const time = tree.thread.entries[0].time;
+    this.writers.set(tree, writer);
+    this.subAgents.set(writer, { opening: openingOf(time, title), name: nameOf(tree) });
+    this.log.open({ type: 'thread', thread, time, title, ...(call && { startedBy: call.id }) });
+    return writer;
   }
-}
-
-function labelOf(item: Item): string {
-  if (item.call) return callLabel(item.call.tool, item.call.arguments);
-  if (item.kind === 'tools') return plural(asList(parseJson(textOf(item))).length, 'tool definition');
-  return messageLabel(item.kind, item);
 }

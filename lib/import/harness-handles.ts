@@ -13,22 +13,43 @@ const NUMBERED_LINE = /^ *(\d+)[→\t]/gm;
 
 /** The handles for output that a harness saved to files, and the later calls that read those files. */
 export class HarnessHandles {
-  readonly usedFiles = new Set<InputFile>();
+  private files: readonly InputFile[] = [];
+  /** What was stored for each path, and where that came from. */
+  private readonly bodies = new Map<string, { from?: InputFile | string; body: Measured }>();
+  private readonly usedFiles = new WeakSet<InputFile>();
   private readonly names = new Set<string>();
   /** Keyed by the saved file's folder name, then by its file name. */
   private readonly folders = new Map<string, Map<string, Handle>>();
 
   constructor(
     private readonly contents: Contents,
-    private readonly files: readonly InputFile[],
     private readonly signal?: AbortSignal,
   ) {}
+
+  /** Sets the files that may hold saved output. Returns whether one that a handle needs has come, gone or changed. */
+  useFiles(files: readonly InputFile[]): boolean {
+    const before = this.files;
+    this.files = files;
+    const [old, now] = [new Set(before), new Set(files)];
+    const changed = [...before.filter((file) => !now.has(file)), ...files.filter((file) => !old.has(file))];
+    return changed.some(({ name }) => [...this.folders.values()].some((handles) => handles.has(baseName(name))));
+  }
+
+  isUsed(file: InputFile): boolean {
+    return this.usedFiles.has(file);
+  }
+
+  withdraw(handle: Handle): void {
+    const [name, folder = ''] = pathSegments(handle.path!).reverse();
+    this.names.delete(handle.name);
+    if (this.folders.get(folder)?.get(name) === handle) this.folders.get(folder)!.delete(name);
+  }
 
   /** `original` is the text that the pointer replaced, if the transcript has it. */
   async grant(path: string, source: string, original?: string): Promise<Handle> {
     const [name, folder = ''] = pathSegments(path).reverse();
     const handle: Handle = {
-      ...(await this.body(name, folder, original)),
+      ...(await this.body(path, original)),
       // The name comes from the path, so it is the same whether or not the saved file was opened too.
       name: handleName(await sha256(path), (taken) => this.names.has(taken)),
       title: shortCallLabel(source),
@@ -61,11 +82,18 @@ export class HarnessHandles {
     return { handle: name, ranges: [range] };
   }
 
-  private async body(name: string, folder: string, original?: string): Promise<Measured> {
+  private async body(path: string, original?: string): Promise<Measured> {
+    const [name, folder = ''] = pathSegments(path).reverse();
     const named = this.files.filter((file) => baseName(file.name) === name);
-    const file = named.find((each) => pathSegments(each.name).at(-2) === folder) ?? named.at(0);
-    if (!file) return original === undefined ? MISSING : this.contents.putText(original);
-    this.usedFiles.add(file);
-    return this.contents.putBytes(blobBytes(file.blob), { signal: this.signal });
+    const from = named.find((each) => pathSegments(each.name).at(-2) === folder) ?? named.at(0) ?? original;
+    if (from === undefined) return MISSING;
+    const known = this.bodies.get(path);
+    if (known?.from === from) return known.body;
+    if (typeof from !== 'string') this.usedFiles.add(from);
+    const body = await (typeof from === 'string'
+      ? this.contents.putText(from)
+      : this.contents.putBytes(blobBytes(from.blob), { signal: this.signal }));
+    this.bodies.set(path, { from, body });
+    return body;
   }
 }

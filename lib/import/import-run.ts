@@ -2,15 +2,16 @@ import { CHUNK_BYTES } from '../core/payload/chunks';
 import { ContentPacker } from '../core/payload/content-pack';
 import type { Contents } from '../core/payload/contents';
 import { pause } from '../core/payload/pause';
-import { MAIN_THREAD, type Origin, type SessionEvent } from '../core/session/events';
-import { withListPrices } from '../core/session/record-prices';
 import { chooseBudget } from '../core/session/choose-budget';
+import { MAIN_THREAD, type EventOf, type Origin, type SessionEvent } from '../core/session/events';
+import type { Revision } from '../core/session/session';
+import type { Workshop } from './block-writer';
 import { EventWriter } from './event-writer';
-import { countThreads } from './file-counts';
 import { HarnessHandles } from './harness-handles';
 import type { ImportOptions } from './input-file';
 import { flatten } from './join-threads';
 import type { TranscriptRun } from './read-transcripts';
+import type { Response } from './transcript';
 
 /** The fixed work of writing one entry, as a number of characters. It decides how often the import yields. */
 const ENTRY_COST = 500;
@@ -21,57 +22,92 @@ export async function importRun(
   contents: Contents,
   { signal, onProgress }: ImportOptions = {},
 ): Promise<SessionEvent[]> {
-  const trees = flatten(run.main);
-  const threads = trees.map(({ thread }) => thread);
-  const total = threads.reduce((sum, { entries }) => sum + entries.length, 0);
-  let [done, sincePause] = [0, 0];
+  return (await new RunImport(contents, signal).update(run, onProgress)).events;
+}
 
-  const packer = new ContentPacker(contents, signal);
-  const bodies = run.others.map(({ file }) => file);
-  const handles = new HarnessHandles(contents, bodies, signal);
-  const writer = new EventWriter(packer, handles, (characters) => {
-    signal?.throwIfAborted();
-    done++;
-    sincePause += characters + ENTRY_COST;
-    if (sincePause < CHUNK_BYTES) return undefined;
-    sincePause = 0;
-    onProgress?.(done / total);
-    return pause();
-  });
-  await writer.write(run.main);
-  await packer.finish();
-  onProgress?.(1);
+/** The log of one run, which may be given again each time that its files grow. After a failure it cannot be used. */
+export class RunImport {
+  private readonly shop: Workshop;
+  private readonly writer: EventWriter;
+  private start?: EventOf<'start'>;
 
-  const ignored = run.others
-    .filter(({ file }) => !handles.usedFiles.has(file))
-    .map(({ file, reason }) => ({ name: file.name, reason }));
-  const origin: Origin = {
-    type: 'import',
-    format: run.format,
-    files: [...new Set(trees.map(({ file }) => file))],
-    ...(ignored.length > 0 && { ignored }),
-    ...(run.generated && { generated: true }),
-  };
-  const { entries, contextWindow, model } = run.main.thread;
-  const named = entries.map((entry) => (entry.type === 'response' && entry.model) || '');
-  const models = [...new Set([...named, model])].filter(Boolean);
-  const time = entries.find((entry) => entry.time !== null)?.time ?? null;
-  const start: SessionEvent = {
-    type: 'start',
-    thread: MAIN_THREAD,
-    time,
-    title: run.title,
-    origin,
-    encoding: contents.counter.encoding,
-    budget: await chooseBudget({
-      contextWindow,
-      models,
+  /** The threads and blocks that were in `earlier`, a saved log of the same run, keep the ids that they have there. */
+  constructor(
+    private readonly contents: Contents,
+    private readonly signal?: AbortSignal,
+    earlier: readonly SessionEvent[] = [],
+  ) {
+    const [packer, handles] = [new ContentPacker(contents, signal), new HarnessHandles(contents, signal)];
+    this.shop = { packer, handles, lastBlockId: 0 };
+    this.writer = new EventWriter(this.shop);
+    this.writer.remember(earlier);
+  }
+
+  /** The whole log. */
+  get events(): SessionEvent[] {
+    return this.start ? [this.start, ...this.writer.log.events] : [];
+  }
+
+  /** Counts and stores the text that is new, and returns how the log has changed since the last call. */
+  async update(run: TranscriptRun, onProgress?: ImportOptions['onProgress']): Promise<Revision> {
+    const { shop, writer, signal, start: before } = this;
+    const { thread } = run.main;
+    const named = thread.entries.find((entry): entry is Response => entry.type === 'response' && !!entry.model);
+    const model = named?.model || thread.model || null;
+    const hasNewBodies = shop.handles.useFiles(run.others.map(({ file }) => file));
+    if (hasNewBodies || model !== before?.model) writer.clear();
+
+    const total = flatten(run.main).reduce((sum, tree) => sum + tree.thread.entries.length, 0);
+    let [done, sincePause] = [0, 0];
+    await writer.write(run.main, model, (characters) => {
+      signal?.throwIfAborted();
+      done++;
+      sincePause += characters + ENTRY_COST;
+      if (sincePause < CHUNK_BYTES) return undefined;
+      sincePause = 0;
+      onProgress?.(done / total);
+      return pause();
+    });
+    await shop.packer.finish();
+    onProgress?.(1);
+
+    const start = (this.start = await this.startOf(run, model));
+    const unchanged = writer.log.settle();
+    if (!before) return { start, kept: 0, events: this.events };
+    return { start, kept: 1 + unchanged, events: writer.log.events.slice(unchanged) };
+  }
+
+  private async startOf(run: TranscriptRun, model: string | null): Promise<EventOf<'start'>> {
+    const ignored = run.others
+      .filter(({ file }) => !this.shop.handles.isUsed(file))
+      .map(({ file, reason }) => ({ name: file.name, reason }));
+    const origin: Origin = {
+      type: 'import',
+      format: run.format,
+      files: [...new Set(flatten(run.main).map(({ file }) => file))],
+      ...(ignored.length > 0 && { ignored }),
+      ...(run.generated && { generated: true }),
+    };
+    const { thread } = run.main;
+    const time = thread.entries.find((entry) => entry.time !== null)?.time ?? null;
+    const peakOf = (figure: 'peakCounted' | 'peakReported'): number =>
+      this.writer.threads.reduce((peak, { progress }) => Math.max(peak, progress[figure]), 0);
+    return {
+      type: 'start',
+      thread: MAIN_THREAD,
       time,
-      peakReported: countThreads(threads).peakReportedInputTokens ?? 0,
-      peakCounted: writer.peakTokens,
-    }),
-    model: models.at(0) ?? null,
-    policy: null,
-  };
-  return withListPrices([start, ...writer.events]);
+      title: run.title,
+      origin,
+      encoding: this.contents.counter.encoding,
+      budget: await chooseBudget({
+        contextWindow: thread.contextWindow,
+        models: [...new Set([...this.writer.main.models, thread.model])].filter(Boolean),
+        time,
+        peakReported: peakOf('peakReported'),
+        peakCounted: peakOf('peakCounted'),
+      }),
+      model,
+      policy: null,
+    };
+  }
 }

@@ -1,7 +1,7 @@
-import type { SessionEvent } from './events';
+import type { EventOf, SessionEvent } from './events';
 import { PriceList } from './price-list';
 
-interface ThreadPrice {
+export interface ThreadPrice {
   model: string | null;
   /** The log has this model's price already. */
   isRecorded?: boolean;
@@ -10,8 +10,8 @@ interface ThreadPrice {
 }
 
 /**
- * Adds a list price to each step at which the price changes. Imports need this, and so do logs from releases that
- * recorded no prices. The models in `unpaid` are not looked up.
+ * Adds a list price to each step at which the price changes. Logs from releases that recorded no prices need
+ * this. The models in `unpaid` are not looked up.
  */
 export async function withListPrices(
   events: SessionEvent[],
@@ -22,21 +22,27 @@ export async function withListPrices(
   if (start?.type !== 'start' || start.origin.type === 'replay') return events;
   const threads = new Map<string, ThreadPrice>();
   const priced = [...events];
-  let list: PriceList | undefined;
   for (const [index, event] of events.entries()) {
     if (event.type !== 'step') continue;
-    let thread = threads.get(event.thread) ?? { model: start.model };
-    const { model = thread.model, time } = event;
-    if (model !== thread.model) thread = { model };
-    threads.set(event.thread, thread);
-    thread.isRecorded ||= event.price !== undefined;
-    if (model === null || thread.isRecorded || unpaid.includes(model)) continue;
-
-    list ??= await PriceList.load();
-    const price = list.price({ model, time });
-    const added = JSON.stringify(price);
-    if (added !== thread.added) priced[index] = { ...event, price };
-    thread.added = added;
+    const { step, state } = await withListPrice(event, threads.get(event.thread) ?? { model: start.model }, unpaid);
+    priced[index] = step;
+    threads.set(event.thread, state);
   }
   return priced;
+}
+
+/** The same for one step. `before` is the state that the thread's previous step left. */
+export async function withListPrice(
+  step: EventOf<'step'>,
+  before: ThreadPrice,
+  unpaid: readonly string[] = [],
+): Promise<{ step: EventOf<'step'>; state: ThreadPrice }> {
+  const { model = before.model, time } = step;
+  const state: ThreadPrice = model === before.model ? { ...before } : { model };
+  state.isRecorded ||= step.price !== undefined;
+  if (model === null || state.isRecorded || unpaid.includes(model)) return { step, state };
+
+  const price = (await PriceList.load()).price({ model, time });
+  const added = JSON.stringify(price);
+  return { step: added === state.added ? step : { ...step, price }, state: { ...state, added } };
 }

@@ -20,10 +20,11 @@ const STORED: Record<StoredStatus['state'], Status> = {
   deleted: { text: 'deleted', tone: 'bad' },
 };
 
-function statusOf({ session }: OpenSession, activity: Activity): Status {
+function statusOf({ session }: OpenSession, activity: Activity, isStalled?: boolean): Status {
   const { stop, start } = session;
   if (activity === 'running') return { text: 'running…' };
-  if (activity === 'watching') return { text: '● following the file', tone: 'good' };
+  if (activity === 'watching')
+    return isStalled ? { text: 'stopped reading the file', tone: 'bad' } : { text: '● following the file', tone: 'good' };
   if (start.origin.type === 'replay') return { text: 'estimated: a recorded agent cannot react' };
   if (start.origin.type === 'import' && !start.forkedFrom) {
     const skipped = start.origin.files.reduce((total, file) => total + file.skipped.length, 0);
@@ -43,12 +44,13 @@ export function RunStatus({ open }: { open: OpenSession }): ReactNode {
   const isPaused = useSessionStore((state) => state.pace === 'held');
   const isElsewhere = useIsElsewhere(open.id);
   const stored = useSessionStore((state) => state.stored);
+  const isStalled = useSessionStore((state) => state.isStalled);
   const passing = isPaused ? 'paused' : isElsewhere && 'running in another tab…';
   const { text, tone } = passing
     ? { text: passing, tone: undefined }
     : stored
       ? STORED[stored.state]
-      : statusOf(open, activity);
+      : statusOf(open, activity, isStalled);
   return (
     <span
       role="status"
@@ -65,7 +67,7 @@ export function RunStatus({ open }: { open: OpenSession }): ReactNode {
 
 /** Offered while an agent is running and the user has picked one of its steps. */
 export function FollowButton(): ReactNode {
-  const isRunning = useSessionStore((state) => state.stored?.state === 'running');
+  const isRunning = useSessionStore(({ stored, activity, isStalled }) => stored ? stored.state === 'running' : activity === 'watching' && !isStalled);
   const isFollowing = useViewStore((state) => state.isFollowing);
   if (!isRunning || isFollowing) return null;
   return (

@@ -22,7 +22,8 @@ export async function importRun(
   contents: Contents,
   { signal, onProgress }: ImportOptions = {},
 ): Promise<SessionEvent[]> {
-  return (await new RunImport(contents, signal).update(run, onProgress)).events;
+  const { start, events } = await new RunImport(contents, signal).update(run, onProgress);
+  return [start, ...events];
 }
 
 /** The log of one run, which may be given again each time that its files grow. After a failure it cannot be used. */
@@ -73,7 +74,6 @@ export class RunImport {
 
     const start = (this.start = await this.startOf(run, model));
     const unchanged = writer.log.settle();
-    if (!before) return { start, kept: 0, events: this.events };
     return { start, kept: 1 + unchanged, events: writer.log.events.slice(unchanged) };
   }
 

@@ -14,15 +14,28 @@ export interface ImportOptions {
   onProgress?(share: number): void;
 }
 
+export interface ListedFile {
+  name: string;
+  number: number;
+  /** It changes whenever the file does. */
+  version: string;
+  size: number;
+  /** It changes if another file takes this one's place. */
+  inode?: number;
+  isContext?: boolean;
+}
+
 /**
- * What `spillway open` serves at `/open/<token>/`. The file whose `number` is N is at `/open/<token>/N`.
- * With `watch`, the page asks again and again, and imports anew when a `version` changes.
+ * What `spillway open` serves at `/open/<token>/`. The file whose `number` is N is at `/open/<token>/N`, and `?from=`
+ * and `&to=` ask for a range of its bytes. With `watch`, the page asks for the list again and again.
  */
 export interface ServedFiles {
   watch: boolean;
   run?: number;
   thread?: string;
-  files: { name: string; number: number; version: string; isContext?: boolean }[];
+  files: ListedFile[];
+  /** Why the files cannot be listed now. `files` is then the last list. */
+  fault?: string;
 }
 
 export const servedFilesPath = (token: string): string => `/open/${encodeURIComponent(token)}/`;

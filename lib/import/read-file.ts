@@ -1,20 +1,15 @@
 import { blobBytes } from '../core/payload/chunks';
-import type { ImportedFile } from '../core/session/events';
 import { isSessionBlob, SESSION_FORMAT } from '../core/session/session-file';
 import { InputError } from '../core/text/errors';
 import { plural } from '../core/text/format';
 import { checkLimit } from '../core/text/limits';
 import { folderOf } from '../core/text/paths';
-import { clip } from '../core/text/strings';
-import { countThreads } from './file-counts';
-import type { FileRecords, Importer } from './importer';
+import type { FileRecords, Importer, Relate } from './importer';
 import type { InputFile } from './input-file';
-import type { ThreadInFile } from './join-threads';
-import { asId, type JsonObject } from '../wire/fields';
-import { missedContent } from './missed-content';
+import type { JsonObject } from '../wire/fields';
 import { precheckLimits } from './precheck-limits';
 import { readRecords, type Records } from './records';
-import { IMPORTERS, UnknownFormatError } from './registry';
+import { IMPORTERS } from './registry';
 
 export interface ParsedFile extends Records, FileRecords {
   source: InputFile;
@@ -80,49 +75,17 @@ export function joinFragments(fragments: readonly ParsedFile[]): ParsedFile[] {
 }
 
 /** Completes each file from those that it refers to, and joins the fragments in each folder. */
-export function relateFiles(files: readonly ParsedFile[]): ParsedFile[] {
+export function relateFiles(files: readonly ParsedFile[], relaters: Map<Importer, Relate>): ParsedFile[] {
   const fragments = new Set(files.filter(({ importer, records }) => importer.isFragment?.(records)));
   const whole = files.filter((file) => !fragments.has(file));
   const related = new Map(
     IMPORTERS.map((importer) => {
       const own = whole.filter((file) => file.importer === importer);
-      return [importer, (importer.relate?.(own) ?? own).values()];
+      if (importer.growth && !relaters.has(importer)) relaters.set(importer, importer.growth.relater());
+      return [importer, (relaters.get(importer)?.(own) ?? importer.relate?.(own) ?? own).values()];
     }),
   );
   // Put the files back in the order given, which is the order of the runs.
   const placed = whole.flatMap(({ importer }) => related.get(importer)?.next().value ?? []);
   return [...placed, ...joinFragments([...fragments])];
-}
-
-/** Runs the file's importer, and returns the threads that are not empty. */
-export function readThreads({ name, importer, records, skipped, lacks }: ParsedFile): ThreadInFile[] {
-  const unknown = new Map<string, number>();
-  function noteUnknown(type: unknown): void {
-    const key = clip(asId(type), 80) || 'untyped';
-    unknown.set(key, (unknown.get(key) ?? 0) + 1);
-  }
-  const gaps = skipped.map(({ recordsBefore }) => recordsBefore);
-  const reading = importer.read(records, noteUnknown, gaps);
-  const threads = reading.threads.flatMap((thread) =>
-    thread.sideThread ? [thread, thread.sideThread] : thread,
-  );
-  checkLimit('threads', threads.length, name);
-  const counts = { ...countThreads(threads), ...reading.counts };
-  const missed = missedContent(records, threads, counts);
-  if (missed) {
-    throw new UnknownFormatError(
-      `${name} resembles the ${importer.name} format, but its ${missed} are written another way, so it is not`,
-    );
-  }
-  const file: ImportedFile = {
-    name,
-    format: importer.format,
-    counts,
-    skipped: skipped.map(({ line, reason }) => ({ line, reason })),
-    unknown: Object.fromEntries(unknown),
-    ...(lacks && { lacks }),
-  };
-  const filled = threads.filter(({ entries }) => entries.length > 0);
-  if (filled.length === 0) throw new InputError(`${name} holds no messages.`);
-  return filled.map((thread) => ({ thread, file }));
 }

@@ -1,4 +1,4 @@
-import { isPreamble } from '../core/session/categories';
+import { isModelOutput, isPreamble } from '../core/session/categories';
 import type { BlockKind, ToolDefinition } from '../core/session/blocks';
 import type { Edit, StopReason, Usage } from '../core/session/events';
 import { textLabel } from '../core/session/labels';
@@ -46,6 +46,8 @@ export class ThreadBuilder {
   stop?: { reason: StopReason; detail?: string };
 
   readonly entries: Entry[] = [];
+  /** How many of the entries are responses. */
+  steps = 0;
   /** How many of the first entries a fork copied from its parent. */
   copied = 0;
   /** Holds model calls whose requests are not in the file. */
@@ -100,6 +102,7 @@ export class ThreadBuilder {
   response({ id, model, usage }: Pick<Response, 'id' | 'model' | 'usage'> = {}): Response {
     const response: Response = { type: 'response', id, time: this.time, model: model || this.model, usage };
     this.entries.push(response);
+    this.steps++;
     this.unanswered = [];
     this.resultsSinceOutput = 0;
     return response;
@@ -142,6 +145,23 @@ export class ThreadBuilder {
     return this.append(item);
   }
 
+  /**
+   * Lets `add` write more of the last response's output, ahead of the results and messages that have come since. It
+   * returns the new items. If the window was edited since, it does not call `add`, and returns undefined.
+   */
+  continueResponse(add: () => void): Item[] | undefined {
+    const { entries, items, time, resultsSinceOutput } = this;
+    const end = entries.findLastIndex((entry) => entry.type !== 'item' || isModelOutput(entry));
+    const response = entries.findLast(({ type }, at) => at <= end && type !== 'item');
+    if (response?.type !== 'response') return undefined;
+    const since = entries.length - 1 - end;
+    const size = items.length;
+    [this.time, this.resultsSinceOutput] = [response.time, since];
+    add();
+    [this.time, this.resultsSinceOutput] = [time, resultsSinceOutput];
+    return items.slice(size - since, items.length - since);
+  }
+
   /** The user stopped the agent. It is for formats that record this with no message to the model. */
   interrupt(): void {
     this.entries.push({ type: 'interruption', time: this.time });
@@ -156,7 +176,7 @@ export class ThreadBuilder {
 
   /** Marks everything so far as copied from a parent thread: its window is kept, but not its steps or edits. */
   fork(): void {
-    this.entries.length = this.links.length = 0;
+    this.entries.length = this.links.length = this.steps = 0;
     for (const item of this.items) this.entries.push(item);
     this.copied = this.entries.length;
     this.sideThread = undefined;
@@ -273,8 +293,13 @@ export class ThreadBuilder {
 /** The thread's own title, or else the first thing that a person typed. Empty if there is neither. */
 export function titleOf({ title, entries, copied }: ThreadBuilder): string {
   if (title.trim()) return textLabel(title);
-  const texts = [...entries.slice(copied), ...entries.slice(0, copied)].flatMap((entry) =>
-    entry.type === 'item' && entry.kind === 'user' ? entry.texts : [],
-  );
-  return textLabel(texts.find((text) => !isHarnessNote(text)) ?? texts.at(0) ?? '');
+  let first: string | undefined;
+  for (let at = 0; at < entries.length; at++) {
+    const entry = entries[(copied + at) % entries.length];
+    if (entry.type !== 'item' || entry.kind !== 'user') continue;
+    const typed = entry.texts.find((text) => !isHarnessNote(text));
+    if (typed !== undefined) return textLabel(typed);
+    first ??= entry.texts.at(0);
+  }
+  return textLabel(first ?? '');
 }

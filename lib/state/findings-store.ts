@@ -19,15 +19,15 @@ let timer: ReturnType<typeof setTimeout> | undefined;
 
 export function refreshFindings(): void {
   clearTimeout(timer);
-  const { id, session, activity, revision, stored } = useSessionStore.getState();
+  const { id, session, activity, revision } = useSessionStore.getState();
   if (activity !== 'watching' || id !== askedOf) useFindings.setState({}, true);
   if (!id || !session || activity === 'running') return;
   const settle = (state: { findings?: Finding[]; error?: string }): void => {
     const now = useSessionStore.getState();
-    if (now.revision === revision || (now.stored && now.session === session))
+    if (now.revision === revision || (now.activity === 'watching' && now.id === id))
       useFindings.setState({ id, ...state }, true);
   };
-  const wait = stored && id === askedOf ? askedAt + GROWING_MS - performance.now() : 0;
+  const wait = activity === 'watching' && id === askedOf ? askedAt + GROWING_MS - performance.now() : 0;
   timer = setTimeout(
     () => {
       [askedOf, askedAt] = [id, performance.now()];

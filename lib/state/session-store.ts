@@ -47,6 +47,8 @@ interface SessionState {
   stored?: StoredStatus;
   error?: string;
   warning?: string;
+  /** The file that was being followed is gone, unreadable or replaced. `warning` says which. */
+  isStalled?: boolean;
 }
 
 export const useSessionStore = create<SessionState>(() => ({ revision: 0, activity: 'idle' }));
@@ -55,8 +57,8 @@ const { getState, setState } = useSessionStore;
 // What the user has picked must not move away when the agent that they are watching takes another step.
 useViewStore.subscribe(({ selection, isFollowing }, before) => {
   const isPicked = selection && selection !== before.selection && selection.type !== 'findings';
-  const { stored, session } = getState();
-  if (isPicked && isFollowing && stored && session) useViewStore.setState({ isFollowing: false });
+  const { activity, session } = getState();
+  if (isPicked && isFollowing && activity === 'watching' && session) useViewStore.setState({ isFollowing: false });
 });
 
 interface Opening {
@@ -105,6 +107,7 @@ function follow(id: string, { work, onShown }: Pick<Opening, 'work' | 'onShown'>
     if (update.type === 'named') id = update.id;
     if (update.type === 'warning' && update.isUnsaved !== undefined) markUnsaved(id, update.isUnsaved);
     if (opening !== openings) return;
+    if (update.type === 'revised') return show((staged = staged!.revise(update.revision)));
     if (update.type !== 'events' && update.type !== 'log') return applyStatus(update);
     if (!staged || (update.type === 'log' && update.isFirst)) staged = Session.from(update.events);
     else for (const event of update.events) staged.append(event);
@@ -126,12 +129,12 @@ function follow(id: string, { work, onShown }: Pick<Opening, 'work' | 'onShown'>
   );
 }
 
-function applyStatus(update: Exclude<SessionUpdate, { type: 'events' | 'log' }>): void {
+function applyStatus(update: Exclude<SessionUpdate, { type: 'events' | 'log' | 'revised' }>): void {
   switch (update.type) {
     case 'progress':
       return setState({ progress: update.progress });
     case 'warning':
-      return setState({ warning: update.message });
+      return setState({ warning: update.message, isStalled: update.isStalled });
     case 'streamed':
       return setState({ streamed: update, ...(update.text && { retry: undefined }) });
     case 'turn':

@@ -23,9 +23,11 @@ interface ModelUse {
 export class PriceList {
   private constructor(private readonly library: typeof Library) {}
 
+  private static loaded?: PriceList;
+
   /** The data is large, so it is loaded only when a real model must be looked up. */
   static async load(): Promise<PriceList> {
-    return new PriceList(await import('@pydantic/genai-prices'));
+    return (PriceList.loaded ??= new PriceList(await import('@pydantic/genai-prices')));
   }
 
   price(use: ModelUse): Price | undefined {

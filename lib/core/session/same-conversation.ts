@@ -1,5 +1,6 @@
 import { sha256 } from 'hash-wasm';
 import type { SessionEvent } from './events';
+import { blocksOf } from './session';
 
 /**
  * A hash of a conversation's first entry, which stays the same as its transcript grows. Different conversations
@@ -13,6 +14,14 @@ export function holdsAllOf(newer: SessionEvent[], older: SessionEvent[]): boolea
   for (const entry of entriesOf(older)) unmatched.set(entry, (unmatched.get(entry) ?? 0) + 1);
   for (const entry of entriesOf(newer)) unmatched.set(entry, (unmatched.get(entry) ?? 0) - 1);
   return [...unmatched.values()].every((count) => count <= 0);
+}
+
+/** Whether each thread and block of `older` has the same id in `newer`. */
+export function hasSameIds(newer: SessionEvent[], older: SessionEvent[]): boolean {
+  const idsOf = (event: SessionEvent): string[] =>
+    blocksOf(event).map(({ id, kind, label }) => `${id} ${event.thread} ${event.time} ${kind} ${label}`);
+  const ids = new Set(newer.flatMap(idsOf));
+  return older.flatMap(idsOf).every((id) => ids.has(id));
 }
 
 const entriesOf = (events: SessionEvent[]): string[] =>

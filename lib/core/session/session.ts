@@ -19,7 +19,7 @@ export interface PlacedHandle {
 export interface Revision {
   /** The first event, which has the file's counts. */
   start: EventOf<'start'>;
-  /** How many of the log's events stay. With 0, `events` is the whole log. */
+  /** How many of the log's events stay, counting the first. */
   kept: number;
   events: SessionEvent[];
 }
@@ -72,7 +72,6 @@ export class Session {
 
   /** The session after a revision. That is this one, changed in place, unless an edit or a thread must be undone. */
   revise({ start, kept, events }: Revision): Session {
-    if (kept === 0) return Session.from(events);
     const undone = this.events.slice(kept);
     const isSimple = undone.every(({ type }) => type === 'action' || type === 'step' || type === 'handle');
     if (!isSimple || start.title !== this.start.title) {

@@ -1,17 +1,19 @@
 import { randomBytes } from 'node:crypto';
 import { pipeline } from 'node:stream/promises';
-import { servedFilesPath, type ServedFiles } from '../../import/input-file';
+import type { ByteSource } from '../../core/payload/store';
+import { messageOf } from '../../core/text/errors';
+import { servedFilesPath, type ListedFile, type ServedFiles } from '../../import/input-file';
 import type { Route } from './http-server';
 import type { Files } from './server';
 
-export interface OfferedFile {
-  name: string;
+export interface OfferedFile extends Omit<ListedFile, 'number'> {
   /** No two files have the same, though they may share a name. */
   source: string;
-  version: string;
-  isContext?: boolean;
-  open(): Promise<AsyncIterable<Uint8Array>>;
+  /** Its bytes `[from, to)`. */
+  open(from: number, to?: number): Promise<ByteSource>;
 }
+
+const FILE_PATH = /^(?<number>\d+)(?:\?from=(?<from>\d{1,15})(?:&to=(?<to>\d{1,15}))?)?$/;
 
 /** A request picks a file by its number, never by a path, so it can reach no other. */
 export function transcriptRoute(
@@ -30,24 +32,18 @@ export function transcriptRoute(
     });
   let files = numbered(first);
 
-  const route: Route = async ({ method, url }, response) => {
-    if (method !== 'GET') return false;
+  const route: Route = async ({ method, url = '' }, response) => {
+    if (method !== 'GET' || !url.startsWith(root)) return false;
     if (url === root) {
-      // A file is briefly absent while its writer replaces it.
-      files = (await listAgain?.().then(numbered, () => undefined)) ?? files;
-      const listed = files.map(({ name, number, version, isContext }) => ({
-        name,
-        number,
-        version,
-        isContext,
-      }));
-      const list: ServedFiles = { ...settings, files: listed };
+      const fault = await listAgain?.().then((found) => void (files = numbered(found)), messageOf);
+      const list: ServedFiles = { ...settings, files: files.map(({ source, open, ...file }) => file), fault };
       response.writeHead(200, headersFor('application/json')).end(JSON.stringify(list));
       return true;
     }
-    const file = files.find(({ number }) => url === `${root}${number}`);
+    const { number, from = 0, to } = FILE_PATH.exec(url.slice(root.length))?.groups ?? {};
+    const file = files.find((each) => `${each.number}` === number);
     if (!file) return false;
-    const bytes = await file.open();
+    const bytes = await file.open(Number(from), to ? Number(to) : undefined);
     await pipeline(bytes, response.writeHead(200, headersFor('application/octet-stream')));
     return true;
   };

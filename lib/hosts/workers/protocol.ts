@@ -3,6 +3,7 @@ import type { ModelConnection } from '../../agent/models/connection';
 import type { Progress } from '../../agent/toolbox';
 import type { Attachment, SessionEvent } from '../../core/session/events';
 import type { PriceTable } from '../../core/session/prices';
+import type { Revision } from '../../core/session/session';
 import type { Turn } from '../../demo/learner';
 
 export interface DroppedFile {
@@ -73,6 +74,8 @@ export type SessionUpdate =
   | { type: 'events'; events: SessionEvent[] }
   /** One part of a whole log, which replaces the one shown. It is split so that no message blocks the page. */
   | { type: 'log'; events: SessionEvent[]; isFirst: boolean; isLast: boolean }
+  /** A change to the log of a file that is being followed. */
+  | { type: 'revised'; revision: Revision }
   | { type: 'progress'; progress: WorkDone }
   /** The served files hold several runs, and the user has to choose. */
   | { type: 'runs'; runs: (RunChoice & { key: string })[] }
@@ -84,7 +87,8 @@ export type SessionUpdate =
   | { type: 'turn'; turn: Turn }
   | { type: 'retry'; message: string }
   | { type: 'paused'; isPaused: boolean }
-  | { type: 'warning'; message: string | undefined; isUnsaved?: boolean };
+  /** With `isStalled`, the message says why a file is not being followed just now. */
+  | { type: 'warning'; message: string | undefined; isUnsaved?: boolean; isStalled?: boolean };
 
 /** The first and last of `count` events. They stay the same if a log grows, and differ if it was replaced. */
 export const logFingerprint = (events: SessionEvent[], count: number): string =>

@@ -1,6 +1,7 @@
 import type { PayloadStore } from '../../core/payload/store';
 import type { VectorStore } from '../../core/retrieval/search/embeddings';
 import type { SessionEvent } from '../../core/session/events';
+import type { Revision } from '../../core/session/session';
 import {
   payloadsOf,
   type SavedSession,
@@ -77,10 +78,20 @@ export class FallbackStorage implements SessionStore {
     await this.keep(id, before.concat(events), summary, fault, this.logs.has(id) ? events : undefined);
   }
 
-  async replace(id: string, events: readonly SessionEvent[], summary: SessionSummary): Promise<void> {
-    const fault = await this.attempt(id, events, () => this.saved.replace(id, events, summary));
+  async replace(id: string, events: readonly SessionEvent[], summary: SessionSummary, reviser?: string): Promise<void> {
+    const fault = await this.attempt(id, events, () => this.saved.replace(id, events, summary, reviser));
     if (fault) await this.keep(id, [...events], summary, fault);
     else this.forget(id);
+  }
+
+  /** False if the revision was not saved. The whole log must then be replaced. */
+  async revise(id: string, revision: Revision, summary: SessionSummary, reviser: string): Promise<boolean> {
+    let isSaved = false;
+    if (this.faultOf(id)) return false;
+    await this.attempt(id, revision.events, async () => {
+      isSaved = await this.saved.revise(id, revision, summary, reviser);
+    });
+    return isSaved;
   }
 
   /** Whether the database has events of an unsaved session that this worker has not. */

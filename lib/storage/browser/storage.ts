@@ -1,4 +1,5 @@
 import type { VectorKey, VectorStore } from '../../core/retrieval/search/embeddings';
+import type { SessionEvent } from '../../core/session/events';
 import type { Revision } from '../../core/session/session';
 import type { SessionStore, SessionSummary } from '../../core/session/session-store';
 import { Bundles } from './bundles';
@@ -18,10 +19,8 @@ export interface BrowserStorage extends SessionStore {
   readonly vectors: VectorStore;
   /** Runs `work` under the owner's exclusive lock, after waiting for it. It is not re-entrant. */
   hold<Result>(ownerId: string, work: () => Promise<Result>): Promise<Result>;
-  /**
-   * Changes the end of a log. It does nothing, and gives false, if anyone has written the log since `reviser` last did.
-   * A revision that keeps no event replaces the whole log, whoever wrote it.
-   */
+  replace(sessionId: string, events: readonly SessionEvent[], summary: SessionSummary, reviser?: string): Promise<void>;
+  /** Changes the end of a log. It does nothing, and gives false, unless `reviser` was the last to write the log. */
   revise(sessionId: string, revision: Revision, summary: SessionSummary, reviser: string): Promise<boolean>;
   /** The length of a saved log, without loading it. */
   eventCount(sessionId: string): Promise<number | undefined>;
@@ -51,16 +50,15 @@ export function browserStorage(): BrowserStorage {
         appendEvents(tx, bundles, id, events, summary),
       ),
 
-    replace: (id, events, summary) =>
+    replace: (id, events, summary, reviser) =>
       database.write(['sessions', 'pages', 'references', 'payloads'], async (tx) => {
         await deleteSession(tx, id);
-        await appendEvents(tx, bundles, id, events, summary);
+        await appendEvents(tx, bundles, id, events, summary, reviser);
       }),
 
     revise: (id, revision, summary, reviser) =>
       database.write(['sessions', 'pages', 'references', 'payloads'], async (tx) => {
-        if (revision.kept === 0) await deleteSession(tx, id);
-        else if (!(await cutBack(tx, id, revision, reviser))) return false;
+        if (!(await cutBack(tx, id, revision, reviser))) return false;
         await appendEvents(tx, bundles, id, revision.events, summary, reviser);
         return true;
       }),

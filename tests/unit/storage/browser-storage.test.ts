@@ -83,7 +83,7 @@ describe('sessions', () => {
     const events = [startEvent(), ...Array.from({ length: 3000 }, (_, time) => stepEvent(time))];
     const start = { ...startEvent(), title: 'A longer title' };
     const revision = { start, kept: 900, events: [stepEvent(-1)] };
-    expect(await storage.revise('a', { start, kept: 0, events }, summary, 'tab')).toBe(true);
+    await storage.replace('a', events, summary, 'tab');
     expect(await storage.revise('a', revision, summary, 'tab')).toBe(true);
     const revised = [start, ...events.slice(1, 900), stepEvent(-1)];
     expect([await storage.load('a'), await storage.eventCount('a')]).toEqual([revised, 901]);

@@ -1,9 +1,11 @@
-import { stat } from 'node:fs/promises';
-import { blobBytes } from '../../../core/payload/chunks';
+import { open as openFile, stat } from 'node:fs/promises';
+import { blobBytes, CHUNK_BYTES } from '../../../core/payload/chunks';
+import type { ByteSource } from '../../../core/payload/store';
 import { InputError } from '../../../core/text/errors';
+import { cannot } from '../../../storage/node/system-errors';
 import { storedSessionPage } from '../../../storage/served-store';
 import { transcriptRoute, type OfferedFile } from '../../server/transcript-route';
-import { openInput, STANDARD_STREAM } from '../input';
+import { STANDARD_STREAM } from '../input';
 import { loadTranscript, type ThreadChoice } from '../transcripts/load-transcript';
 import { findStored } from '../transcripts/stored-session';
 import { findTranscript, readFiles } from '../transcripts/transcript-files';
@@ -38,7 +40,8 @@ async function checkedFiles(paths: string[], choice: ThreadChoice): Promise<Offe
     isContext,
     source: found[index].path,
     version: `${blob.size}`,
-    open: async () => blobBytes(blob),
+    size: blob.size,
+    open: async (from, to) => blobBytes(blob.slice(from, to)),
   }));
 }
 
@@ -47,14 +50,22 @@ async function liveFiles(paths: string[]): Promise<OfferedFile[]> {
   if (paths.includes(STANDARD_STREAM)) throw new InputError('--watch needs a file, not standard input.');
   return Promise.all(
     (await findTranscript(...paths)).map(async ({ name, path, isContext }) => {
-      const { size, mtimeMs } = await stat(path);
+      const { size, ctimeMs, ino } = await stat(path).catch(cannot(`read ${path}`));
       return {
         name,
         isContext,
         source: path,
-        version: `${size}-${mtimeMs}`,
-        open: async () => (await openInput(path)).bytes,
+        version: `${size}-${ctimeMs}`,
+        size,
+        inode: ino,
+        open: (from: number, to?: number) => readRange(path, from, to),
       };
     }),
   );
+}
+
+async function readRange(path: string, from: number, to = Infinity): Promise<ByteSource> {
+  if (to <= from) return [];
+  const file = await openFile(path).catch(cannot(`read ${path}`));
+  return file.createReadStream({ start: from, end: to - 1, highWaterMark: CHUNK_BYTES });
 }

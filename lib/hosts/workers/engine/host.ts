@@ -13,7 +13,7 @@ import { browserStorage } from '../../../storage/browser/storage';
 import { storedIdOf } from '../../../storage/served-store';
 
 let opened: FallbackStorage | undefined;
-const sessions = new RecentValues<Session>(2);
+const sessions = new RecentValues<Session | SessionEvent[]>(2);
 const contentsByOwner = new RecentValues<Contents>(4);
 const jobs = new Map<string, AbortController>();
 
@@ -35,9 +35,17 @@ export const readOnlyContents = (): Promise<Contents> => contentsOf('viewer');
 
 export const rememberSession = (id: string, session: Session): void => sessions.set(id, session);
 
+/** For a log that is revised in place. Its session is made when it is next asked for, and then does not change. */
+export const rememberLog = (id: string, events: SessionEvent[]): void => sessions.set(id, events);
+
 export async function sessionById(id: string): Promise<Session> {
   const storedId = storedIdOf(id);
-  if (storedId === undefined) return sessions.load(id, () => savedSession(id));
+  if (storedId === undefined) {
+    const known = await sessions.load(id, () => savedSession(id));
+    const session = Array.isArray(known) ? Session.from(known) : known;
+    rememberSession(id, session);
+    return session;
+  }
   const log = served.log(storedId);
   if (log.events.length === 0) await log.catchUp();
   return log.session;

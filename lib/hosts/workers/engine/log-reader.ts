@@ -19,6 +19,7 @@ export async function isSaved(files: DroppedFile[]): Promise<boolean> {
 export class LogReader {
   /** Those of the session file that was read last. */
   annotations: Annotation[] = [];
+  private percent = 0;
 
   constructor(
     private readonly id: string,
@@ -26,14 +27,14 @@ export class LogReader {
     private readonly signal: AbortSignal,
   ) {}
 
+  readonly onCounted = (share: number): void => {
+    if (Math.floor(share * 100) === this.percent) return;
+    this.percent = Math.floor(share * 100);
+    void this.onUpdate({ type: 'progress', progress: { label: 'Counting and storing', share } });
+  };
+
   async fromRun(run: TranscriptRun): Promise<SessionEvent[]> {
-    let percent = 0;
-    const onProgress = (share: number): void => {
-      if (Math.floor(share * 100) === percent) return;
-      percent = Math.floor(share * 100);
-      void this.onUpdate({ type: 'progress', progress: { label: 'Counting and storing', share } });
-    };
-    return importRun(run, await contentsOf(this.id), { signal: this.signal, onProgress });
+    return importRun(run, await contentsOf(this.id), { signal: this.signal, onProgress: this.onCounted });
   }
 
   async fromSessionFile({ name, blob }: DroppedFile): Promise<SessionEvent[]> {

@@ -1,148 +1,171 @@
-import type { SessionEvent } from '../../../core/session/events';
-import { beginningOf, holdsAllOf } from '../../../core/session/same-conversation';
 import { InputError, messageOf } from '../../../core/text/errors';
-import { servedFilesPath, type InputFile, type ServedFiles } from '../../../import/input-file';
-import { likelyRuns, readTranscripts, type TranscriptRun } from '../../../import/read-transcripts';
+import { formatList } from '../../../core/text/format';
+import { FollowedFiles, type ReadBytes } from '../../../import/followed-files';
+import { servedFilesPath, type ServedFiles } from '../../../import/input-file';
+import { flatten } from '../../../import/join-threads';
+import { likelyRuns, type TranscriptRun } from '../../../import/read-transcripts';
 import { SERVED_JOB, type ServedChoice, type UpdateListener } from '../protocol';
-import { adoptAnnotations } from './annotations';
+import { FollowedLog } from './followed-log';
 import { job, storage } from './host';
-import { isSaved, LogReader } from './log-reader';
+import { isSaved } from './log-reader';
 import { choiceOf } from './opening';
-import { publishLog } from './saved-sessions';
 
 const WATCH_INTERVAL_MS = 700;
-/** When the command that holds the port stops, another takes a moment to take its place. */
+/** A file is briefly absent while its writer replaces it, and so is the server while another command takes its port. */
 const MISSED_POLLS = 3;
 
 const NOT_SERVED =
   '`spillway open` no longer serves this file. Run it again, or open the saved copy from the start page.';
-const REPLACED =
-  'The file no longer holds this conversation, so the page has stopped following it. What you see is still saved. ' +
-  'Reload the page to open what the file holds now.';
+const KEPT = 'What was read is still saved.';
+const REPLACED = `The file no longer holds this conversation, so the page has stopped following it. ${KEPT} Reload the page to open what the file holds now.`;
 
-/** Opens what `spillway open` serves and, if it is watching, does so again whenever a file changes. */
-export function openServed(owner: string, choice: ServedChoice, onUpdate: UpdateListener): Promise<void> {
-  return job(SERVED_JOB, async (signal) => {
-    const session = new ServedSession(owner, choice, onUpdate, signal);
-    let [seen, missed] = ['', 0];
-    for (;;) {
-      const served = await session.listing().catch((error: unknown) => {
-        if (!seen || signal.aborted || ++missed > MISSED_POLLS) throw error;
-      });
-      if (served) missed = 0;
-      if (served && JSON.stringify(served.files) !== seen) {
-        seen = JSON.stringify(served.files);
-        await session.refresh(served).catch((error: unknown) => {
-          if (!served.watch || signal.aborted) throw error;
-          // The file may be empty still, or caught in the middle of being rewritten. It is read again at its next change.
-          const state = session.isOpen
-            ? 'The newest change could not be read.'
-            : 'Waiting for the agent to write.';
-          return onUpdate({ type: 'warning', message: `${state} ${messageOf(error)}` });
-        });
-      }
-      if (served && !served.watch && session.isOpen) return;
-      await new Promise((resolve) => setTimeout(resolve, WATCH_INTERVAL_MS));
-    }
-  });
+class NotServedError extends InputError {}
+class UnreadableError extends InputError {}
+
+/** Opens what `spillway open` serves and, if it is watching, adds whatever its files gain. */
+export async function openServed(owner: string, choice: ServedChoice, onUpdate: UpdateListener): Promise<void> {
+  const stores = await storage();
+  // While the owner is held, a sweep spares its texts, which a later step may name again.
+  await job(SERVED_JOB, (signal) => stores.hold(owner, () => new Watch(owner, choice, onUpdate, signal).run())).finally(
+    () => void stores.sweep().catch(() => undefined),
+  );
 }
 
-/** One conversation among the served files, and the saved session that follows it. */
-class ServedSession {
+/** Follows one conversation among the served files. */
+class Watch {
   private readonly path: string;
-  private readonly reader: LogReader;
-  private run?: string;
+  private readonly log: FollowedLog;
+  private files?: FollowedFiles;
+  private key?: string;
   /** The id that the recorded agent gave the run. It stays the same if the run continues in another file. */
   private recordedId?: string;
-  /** What was last shown, and the files that it came from. */
-  private shown?: { id: string; events: SessionEvent[]; files: InputFile[] };
+  /** The files that the shown log came from, the main one first. */
+  private names: string[] = [];
+  private told = '';
 
   constructor(
-    private readonly owner: string,
+    owner: string,
     { token, run }: ServedChoice,
     private readonly onUpdate: UpdateListener,
     private readonly signal: AbortSignal,
   ) {
     this.path = servedFilesPath(token);
-    this.run = run;
-    this.reader = new LogReader(owner, onUpdate, signal);
+    this.key = run;
+    this.log = new FollowedLog(owner, onUpdate, signal);
   }
 
-  get isOpen(): boolean {
-    return !!this.shown;
-  }
-
-  async listing(): Promise<ServedFiles> {
-    return (await this.fetch('')).json();
-  }
-
-  async refresh(served: ServedFiles): Promise<void> {
-    const files = await Promise.all(
-      served.files.map(async ({ name, number, isContext }) => ({
-        name,
-        isContext,
-        blob: await (await this.fetch(number)).blob(),
-      })),
-    );
-    let read = (): Promise<SessionEvent[]> => this.reader.fromSessionFile(files[0]);
-    if (!(await isSaved(files))) {
-      const run = await this.chooseFrom(await readTranscripts(files, { signal: this.signal }), served.run);
-      if (!run) return;
-      read = () => this.reader.fromRun(run);
+  async run(): Promise<void> {
+    let served: ServedFiles | undefined;
+    let [seen, missed] = ['', 0];
+    for (;;) {
+      try {
+        served = (await (await this.fetch('')).json()) as ServedFiles;
+        if (served.fault) throw new UnreadableError(served.fault);
+        const versions = JSON.stringify(served.files);
+        if (versions !== seen) await this.refresh(served);
+        [seen, missed] = [versions, 0];
+      } catch (error) {
+        const isPassing = error instanceof NotServedError || error instanceof UnreadableError;
+        if (!isPassing || !served || (!served.watch && !seen)) throw error;
+        if (++missed > MISSED_POLLS) {
+          if (error instanceof NotServedError) throw error;
+          seen = '';
+          await this.stall(error.message);
+        }
+      }
+      if (!served.watch && this.log.id) return;
+      await new Promise((resolve) => setTimeout(resolve, WATCH_INTERVAL_MS));
     }
-    // Locks are taken for each import, not for the whole watch, so that a second tab can watch too.
-    const stores = await storage();
-    await stores.hold(this.owner, async () => {
-      const events = await read();
-      const id = this.shown?.id ?? (await sessionIdFor(events));
-      await adoptAnnotations(id, this.reader.annotations);
-      await stores.hold(id, () => this.show({ id, events, files }, served));
-    });
+  }
+
+  private async refresh(served: ServedFiles): Promise<void> {
+    const files = (this.files ??= new FollowedFiles(this.readBytes, served.watch));
+    const isListed = (name: string): boolean => served.files.some((file) => file.name === name);
+    const gone = this.names.filter((name) => !isListed(name));
+    const [main, ...subAgents] = this.names;
+    // The run may go on under another name.
+    if (gone.includes(main)) files.rewritten.add(main);
+    await files.update(served.files, (name) => subAgents.includes(name));
+    try {
+      const isNew = !this.log.id;
+      const isShown = await this.show(files, served);
+      if (isShown === undefined) return;
+      if (!isShown) return await this.tell(REPLACED, true);
+      files.rewritten.clear();
+      if (isNew) await this.onUpdate({ type: 'served', isWatching: served.watch, thread: served.thread });
+      const lost = gone.filter((name) => this.names.includes(name));
+      await this.tell(lost.length > 0 ? `${deleted(lost)} ${KEPT}` : '', false);
+    } catch (error) {
+      if (!served.watch || this.signal.aborted) throw error;
+      // The file may be empty still, or caught in the middle of being rewritten. It is read again at its next change.
+      await this.stall(gone.includes(main) ? deleted([main]) : messageOf(error));
+    }
+  }
+
+  /** False if that would lose part of what is shown. Undefined if the user has yet to choose a run. */
+  private async show(files: FollowedFiles, served: ServedFiles): Promise<boolean | undefined> {
+    if (await isSaved(files.inputs)) return this.log.showSessionFile(files.inputs[0]);
+    const run = await this.chooseFrom(await files.runs({ signal: this.signal }), served.run);
+    if (!run) return undefined;
+    const names = [...new Set(flatten(run.main).map(({ file }) => file.name))];
+    // An agent that rewinds drops steps from its conversation, but they are still in a file that has only grown.
+    const hasOnlyGrown = this.names.every((name) => !files.rewritten.has(name));
+    if (!(await this.log.showRun(run, hasOnlyGrown))) return false;
+    this.names = names;
+    return true;
   }
 
   /** The run is chosen once. From then on it is found by its key, whatever other files come and go. */
   private async chooseFrom(runs: TranscriptRun[], number?: number): Promise<TranscriptRun | undefined> {
     const keys = keysOf(runs);
-    if (this.run === undefined && number === undefined && likelyRuns(runs).length > 1) {
+    if (this.key === undefined && number === undefined && likelyRuns(runs).length > 1) {
       const listed = runs.map((run, index) => ({ ...choiceOf(run), key: keys[index] }));
       await this.onUpdate({ type: 'runs', runs: listed });
       return undefined;
     }
-    const key = this.run ?? keys.at((number ?? 1) - 1);
+    const key = this.key ?? keys.at((number ?? 1) - 1);
     const run =
       runs[keys.indexOf(key ?? '')] ??
       runs.find(({ main }) => main.thread.keys.includes(this.recordedId ?? ''));
     if (!run) throw new InputError('The run that was chosen is not in the files.');
-    [this.run, this.recordedId] = [key, run.main.thread.keys.find(Boolean)];
+    [this.key, this.recordedId] = [key, run.main.thread.keys.find(Boolean)];
     return run;
   }
 
-  private async show(next: NonNullable<typeof this.shown>, { watch, thread }: ServedFiles): Promise<void> {
-    const { id, events, files } = next;
-    const { shown, onUpdate } = this;
-    const saved = (await (await storage()).load(id)) ?? [];
-    // Overwrite the saved session only if nothing is lost. An agent that rewinds drops steps from its conversation, but
-    // they are still in its file as long as that has only grown.
-    const isKept =
-      holdsAllOf(events, saved) ||
-      (!!shown && holdsAllOf(shown.events, saved) && (await onlyGrew(shown.events, shown.files, files)));
-    if (!isKept) return onUpdate({ type: 'warning', message: REPLACED });
-
-    if (!shown) await onUpdate({ type: 'named', id });
-    const editedBudget = saved.filter((event) => event.type === 'budget').slice(-1);
-    await publishLog(id, [...events, ...editedBudget], onUpdate);
-    if (!shown) await onUpdate({ type: 'served', isWatching: watch, thread });
-    this.shown = next;
+  private stall(cause: string): Promise<void> {
+    if (!this.log.id) return this.tell(`Waiting for the agent to write. ${cause}`, false);
+    return this.tell(`${cause} ${KEPT} The page will follow the file again once it can be read.`, true);
   }
 
-  private async fetch(file: number | ''): Promise<Response> {
+  private async tell(news: string, isStalled: boolean): Promise<void> {
+    const unsaved = (await storage()).warningOf(this.log.id ?? '');
+    const message = [news, unsaved].filter(Boolean).join(' ');
+    if (message === this.told) return;
+    this.told = message;
+    await this.onUpdate({ type: 'warning', message: message || undefined, isUnsaved: !!unsaved, isStalled });
+  }
+
+  private readonly readBytes: ReadBytes = async ({ number }, from = 0, to) => {
+    const range = from > 0 || to !== undefined ? `?from=${from}${to === undefined ? '' : `&to=${to}`}` : '';
+    const response = await this.fetch(number + range);
+    return new Uint8Array(await response.arrayBuffer().catch(() => this.notServed()));
+  };
+
+  private async fetch(file: string): Promise<Response> {
     const { signal } = this;
-    const response = await fetch(this.path + file, { signal, cache: 'no-store' }).catch(() => undefined);
-    signal.throwIfAborted();
-    if (response?.ok) return response;
-    throw new InputError(NOT_SERVED);
+    const response = await fetch(this.path + file, { signal, cache: 'no-store' }).catch(() => this.notServed());
+    if (response.status === 500) throw new UnreadableError(await response.text());
+    return response.ok ? response : this.notServed();
+  }
+
+  private notServed(): never {
+    this.signal.throwIfAborted();
+    throw new NotServedError(NOT_SERVED);
   }
 }
+
+const deleted = (names: string[]): string =>
+  `${formatList(names)} ${names.length === 1 ? 'was' : 'were'} deleted or moved.`;
 
 /** A key for each run: its number within its file, and the file's name. */
 function keysOf(runs: TranscriptRun[]): string[] {
@@ -152,30 +175,3 @@ function keysOf(runs: TranscriptRun[]): string[] {
     return `${counts.get(file.name)}-${file.name}`;
   });
 }
-
-/** The session that an earlier `open` saved of this conversation, or else a new one. */
-async function sessionIdFor(events: SessionEvent[]): Promise<string> {
-  const stores = await storage();
-  const beginning = `open-${(await beginningOf(events)).slice(0, 10)}`;
-  const taken = (await stores.list().catch(() => []))
-    .map(({ id }) => id)
-    .filter((id) => id.startsWith(beginning));
-  for (const id of taken) {
-    const saved = await stores.load(id).catch(() => undefined);
-    if (saved && holdsAllOf(events, saved)) return id;
-  }
-  for (let count = 1; ; count++) if (!taken.includes(`${beginning}-${count}`)) return `${beginning}-${count}`;
-}
-
-/** Whether the files that an import came from still begin with the bytes that they had. */
-async function onlyGrew([start]: SessionEvent[], before: InputFile[], now: InputFile[]): Promise<boolean> {
-  if (start.type !== 'start' || start.origin.type !== 'import') return false;
-  for (const { name } of start.origin.files) {
-    const [old, grown] = [before, now].map((files) => files.find((file) => file.name === name)?.blob);
-    if (!old || !grown || (await hashOf(old)) !== (await hashOf(grown.slice(0, old.size)))) return false;
-  }
-  return true;
-}
-
-const hashOf = async (blob: Blob): Promise<string> =>
-  new Uint8Array(await crypto.subtle.digest('SHA-256', await blob.arrayBuffer())).join();

@@ -28,6 +28,12 @@ export class Meter {
     return new Meter(session.start.model, tableOf(session, table), calibrationOf(session, thread));
   }
 
+  /** A meter that goes on from here without changing this one. */
+  copy(): Meter {
+    const { model, table, calibration, price, cache } = this;
+    return Object.assign(new Meter(model, table, calibration), { price, cache: cache.copy() });
+  }
+
   isWarm(now: number | null): boolean {
     return this.cache.isWarm(now);
   }

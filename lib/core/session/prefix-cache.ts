@@ -25,7 +25,7 @@ export const HOUR_SECONDS = 3600;
 interface Entry {
   blocks: number;
   tokens: number;
-  usedAt: number | null;
+  readonly usedAt: number | null;
 }
 
 /** Which tokens of each of a thread's requests one model would read from its prompt cache. */
@@ -38,6 +38,11 @@ export class PrefixCache {
     private readonly rules: CacheRules,
     private readonly calibration: Calibration = UNCALIBRATED,
   ) {}
+
+  copy(): PrefixCache {
+    const { rules, calibration, ends, previous } = this;
+    return Object.assign(new PrefixCache(rules, calibration), { ends: ends.slice(), previous });
+  }
 
   /** Whether an entry from the last request would still be there. */
   isWarm(now: number | null): boolean {
@@ -71,7 +76,7 @@ export class PrefixCache {
     // There is one breakpoint at the end of a request and one after its preamble, so an edit in the middle
     // usually costs everything but the preamble.
     if (end && request.blocks - end.blocks <= lookbackBlocks && this.isFresh(end.usedAt, request.time)) {
-      end.usedAt = request.time;
+      this.ends[this.ends.length - 1] = { ...end, usedAt: request.time };
       return end.tokens;
     }
     return previous.preamble.blocks <= request.unchangedBlocks ? this.sizeOf(previous.preamble.tokens) : 0;

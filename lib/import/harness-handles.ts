@@ -16,7 +16,7 @@ export class HarnessHandles {
   private files: readonly InputFile[] = [];
   /** What was stored for each path, and where that came from. */
   private readonly bodies = new Map<string, { from?: InputFile | string; body: Measured }>();
-  private readonly usedFiles = new WeakSet<InputFile>();
+  private readonly sources = new Map<Handle, InputFile | string | undefined>();
   private readonly names = new Set<string>();
   /** Keyed by the saved file's folder name, then by its file name. */
   private readonly folders = new Map<string, Map<string, Handle>>();
@@ -35,21 +35,25 @@ export class HarnessHandles {
     return changed.some(({ name }) => [...this.folders.values()].some((handles) => handles.has(baseName(name))));
   }
 
-  isUsed(file: InputFile): boolean {
-    return this.usedFiles.has(file);
+  /** The files and texts that handles hold. */
+  get used(): Set<unknown> {
+    return new Set(this.sources.values());
   }
 
   withdraw(handle: Handle): void {
     const [name, folder = ''] = pathSegments(handle.path!).reverse();
     this.names.delete(handle.name);
+    this.sources.delete(handle);
     if (this.folders.get(folder)?.get(name) === handle) this.folders.get(folder)!.delete(name);
   }
 
   /** `original` is the text that the pointer replaced, if the transcript has it. */
   async grant(path: string, source: string, original?: string): Promise<Handle> {
     const [name, folder = ''] = pathSegments(path).reverse();
+    const named = this.files.filter((file) => baseName(file.name) === name);
+    const from = named.find((each) => pathSegments(each.name).at(-2) === folder) ?? named.at(0) ?? original;
     const handle: Handle = {
-      ...(await this.body(path, original)),
+      ...(await this.body(path, from)),
       // The name comes from the path, so it is the same whether or not the saved file was opened too.
       name: handleName(await sha256(path), (taken) => this.names.has(taken)),
       title: shortCallLabel(source),
@@ -57,6 +61,7 @@ export class HarnessHandles {
       path: path.toWellFormed(),
     };
     this.names.add(handle.name);
+    this.sources.set(handle, from);
     this.folders.set(folder, (this.folders.get(folder) ?? new Map<string, Handle>()).set(name, handle));
     return handle;
   }
@@ -82,14 +87,10 @@ export class HarnessHandles {
     return { handle: name, ranges: [range] };
   }
 
-  private async body(path: string, original?: string): Promise<Measured> {
-    const [name, folder = ''] = pathSegments(path).reverse();
-    const named = this.files.filter((file) => baseName(file.name) === name);
-    const from = named.find((each) => pathSegments(each.name).at(-2) === folder) ?? named.at(0) ?? original;
+  private async body(path: string, from?: InputFile | string): Promise<Measured> {
     if (from === undefined) return MISSING;
     const known = this.bodies.get(path);
     if (known?.from === from) return known.body;
-    if (typeof from !== 'string') this.usedFiles.add(from);
     const body = await (typeof from === 'string'
       ? this.contents.putText(from)
       : this.contents.putBytes(blobBytes(from.blob), { signal: this.signal }));

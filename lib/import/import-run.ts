@@ -78,8 +78,9 @@ export class RunImport {
   }
 
   private async startOf(run: TranscriptRun, model: string | null): Promise<EventOf<'start'>> {
+    const { used } = this.shop.handles;
     const ignored = run.others
-      .filter(({ file }) => !this.shop.handles.isUsed(file))
+      .filter(({ file }) => !used.has(file))
       .map(({ file, reason }) => ({ name: file.name, reason }));
     const origin: Origin = {
       type: 'import',

@@ -1,15 +1,15 @@
-import { SUMMARISER_TITLE } from '../../core/session/lineage';
-import { isObject, parseJson } from '../../core/text/json';
+import { isObject } from '../../core/text/json';
+import type { NoteUnknown } from '../../wire/api';
+import { asId, asObjects, asString, type JsonObject } from '../../wire/fields';
+import { readParts } from '../../wire/parts';
 import { Tally } from '../file-counts';
-import type { Importer } from '../importer';
-import { asId, asObject, asObjects, asString, type JsonObject } from '../../wire/fields';
-import { readParts, textOf } from '../../wire/parts';
-import type { ThreadBuilder } from '../thread-builder';
+import { growingImporter, type Reading, type RecordReader } from '../importer';
 import { Conversation } from './claude-code/conversation';
-import { directiveOf, markCopies } from './claude-code/forks';
+import { copyMarker } from './claude-code/forks';
+import { NamedThread } from './claude-code/named-thread';
 import { RequestRecords } from './claude-code/requests';
-import { callIdOf, reportedIn, responsesIn, withDistinctIds } from './claude-code/responses';
-import { contentOf, looksLikeIFlow, isMessageLine, threadsOf } from './claude-code/tree';
+import { DistinctIds, reportedIn, responsesIn } from './claude-code/responses';
+import { contentOf, Forest, isMessageLine, looksLikeIFlow, type Tree } from './claude-code/tree';
 
 const TREE_TYPES = new Set<unknown>(['user', 'assistant', 'system', 'attachment', 'progress']);
 /** Lines that never reach the model. */
@@ -42,59 +42,70 @@ const BOOKKEEPING = new Set<unknown>([
   'bridge-session',
 ]);
 
-/** A sub-agent is known by its id, or else by the call that started it or that call's prompt. */
-function nameThread(thread: ThreadBuilder, lines: JsonObject[], title: string): void {
-  const first = lines.find(isMessageLine) ?? {};
-  const session = asString(first.sessionId ?? first.session_id);
-  thread.project = asString(lines.find(({ cwd }) => cwd)?.cwd);
-  if (first.isSidechain || first.parent_tool_use_id) {
-    const agentId = asString(first.agentId ?? first.parent_tool_use_id);
-    thread.parentKey = session;
-    thread.keys.push(agentId);
-    // A fork's first prompt was copied from its parent, so it cannot identify the fork.
-    if (thread.copied === 0) thread.keys.push(`${session}/${textOf(readParts(contentOf(first)))}`);
-    thread.title = agentId.startsWith('acompact')
-      ? SUMMARISER_TITLE
-      : (lines.map(directiveOf).find(Boolean) ?? '');
-  } else {
-    thread.keys.push(...new Set(lines.map((line) => asString(line.sessionId ?? line.session_id))));
-    thread.title = title;
-  }
-  for (const call of thread.entries.slice(thread.copied)) {
-    if (call.type !== 'item' || call.kind !== 'call' || !/^(Task|Agent)$/.test(call.call?.tool ?? ''))
-      continue;
-    const prompt = asString(asObject(parseJson(textOf(call))).prompt);
-    thread.links.push({ child: call.call?.id ?? '', call }, { child: `${session}/${prompt}`, call });
-  }
-}
+class SessionReader implements RecordReader {
+  private readonly ids = new DistinctIds();
+  private readonly forest = new Forest();
+  private readonly threads = new Map<Tree, NamedThread>();
+  private readonly requests = new RequestRecords();
+  private readonly previews = new Map<string, string>();
+  private readonly titles = { customTitle: '', aiTitle: '' };
+  private readonly tally = new Tally();
+  /** The lines of every response in the file, abandoned or not. */
+  private readonly responses = new Map<unknown, { number: number; lines: JsonObject[] }>();
 
-function addAbandoned(thread: ThreadBuilder, current: JsonObject[], left: JsonObject[]): void {
-  const kept = responsesIn(current);
-  for (const [key, lines] of responsesIn(left)) {
-    const [first] = lines;
-    if (kept.has(key) || first.forkedFrom) continue;
-    const { own, others } = reportedIn(lines);
-    const model = asString(asObject(first.message).model);
-    thread.abandon(first.timestamp, { id: callIdOf(first, own), model, usage: own });
-    for (const call of others) thread.abandon(first.timestamp, call);
-  }
-}
+  constructor(private readonly unknown: NoteUnknown) {}
 
-function tallyFile(lines: readonly JsonObject[]): Tally {
-  const tally = new Tally();
-  for (const response of responsesIn(lines).values()) {
-    const { own, others } = reportedIn(response);
-    tally.response(response, own);
-    for (const call of others) tally.response(call, call.usage);
+  add(given: readonly JsonObject[]): Reading | undefined {
+    const { threads, titles } = this;
+    const records = this.ids.rename(given);
+    if (!records?.every((line) => TREE_TYPES.has(line.type) || this.takeNote(line))) return undefined;
+    // A line of any type may be another line's parent.
+    const grown = this.forest.add(records.filter((line) => TREE_TYPES.has(line.type) || line.uuid));
+    if (!grown) return undefined;
+    for (const tree of grown) {
+      const thread = threads.get(tree) ?? new NamedThread(new Conversation(this.previews, this.requests, this.unknown));
+      threads.set(tree, thread);
+      const branches = tree.sort();
+      if (!branches || !thread.add(branches)) return undefined;
+    }
+    for (const { thread, isSubAgent } of threads.values()) {
+      if (!isSubAgent) thread.title = titles.customTitle || titles.aiTitle;
+    }
+    this.count(records);
+    return { threads: [...threads.values()].map(({ thread }) => thread), counts: this.tally.counts };
   }
-  for (const line of lines) {
-    if (line.subtype === 'compact_boundary') tally.compaction(line.uuid);
-    for (const block of isMessageLine(line) ? contentOf(line) : []) {
-      if (block.type === 'tool_use') tally.call(block.id);
-      if (block.type === 'tool_result') tally.result(block.tool_use_id, readParts(block.content));
+
+  /** Takes a line that is no part of a thread. False if it is about a request that was read before. */
+  private takeNote(line: JsonObject): boolean {
+    if (!this.requests.add(line) && !BOOKKEEPING.has(line.type)) this.unknown(line.type);
+    if (line.customTitle) this.titles.customTitle = asString(line.customTitle);
+    if (line.aiTitle) this.titles.aiTitle = asString(line.aiTitle);
+    for (const { toolUseId, replacement } of asObjects(line.replacements)) {
+      const id = asId(toolUseId);
+      if (this.previews.get(id) === asString(replacement)) continue;
+      if ([...this.threads.values()].some(({ conversation }) => conversation.hasSent(id))) return false;
+      this.previews.set(id, asString(replacement));
+    }
+    return !this.requests.isLate;
+  }
+
+  private count(lines: readonly JsonObject[]): void {
+    const { tally, responses } = this;
+    for (const [id, more] of responsesIn(lines)) {
+      const response = responses.get(id) ?? { number: responses.size, lines: [] };
+      responses.set(id, response);
+      const { own, others } = reportedIn((response.lines = response.lines.concat(more)));
+      tally.response(response, own);
+      others.forEach(({ usage }, index) => tally.response(`${response.number} ${index}`, usage));
+    }
+    for (const line of lines) {
+      if (line.subtype === 'compact_boundary') tally.compaction(line.uuid);
+      for (const block of isMessageLine(line) ? contentOf(line) : []) {
+        if (block.type === 'tool_use') tally.call(block.id);
+        if (block.type === 'tool_result') tally.result(block.tool_use_id, readParts(block.content));
+      }
     }
   }
-  return tally;
 }
 
 const isOwnLine = (line: JsonObject): boolean =>
@@ -102,31 +113,11 @@ const isOwnLine = (line: JsonObject): boolean =>
   (line.type === 'summary' && !!line.leafUuid) ||
   (isMessageLine(line) && isObject(line.message) && !!(line.uuid ?? line.sessionId ?? line.session_id));
 
-export const claudeCode: Importer = {
-  format: 'claude-code',
-  name: 'Claude Code',
-  detect: (records) => records.some(isOwnLine) && !looksLikeIFlow(records),
-  relate: markCopies,
-  read(given, unknown) {
-    const records = withDistinctIds(given);
-    const others = records.filter(({ type }) => !TREE_TYPES.has(type));
-    const requests = new RequestRecords();
-    for (const line of others) if (!requests.add(line) && !BOOKKEEPING.has(line.type)) unknown(line.type);
-    const lastOf = (field: string): string => asString(others.findLast((line) => line[field])?.[field]);
-    const title = lastOf('customTitle') || lastOf('aiTitle');
-    const previews = new Map(
-      others
-        .flatMap((line) => asObjects(line.replacements))
-        .map((each) => [asId(each.toolUseId), asString(each.replacement)]),
-    );
-    // A line of any type may be another line's parent.
-    const branches = threadsOf(records.filter((line) => TREE_TYPES.has(line.type) || line.uuid));
-    const threads = branches.map(({ current, left }) => {
-      const { thread } = new Conversation(current, previews, requests, unknown);
-      nameThread(thread, current, title);
-      if (left.length > 0) addAbandoned(thread, current, left);
-      return thread;
-    });
-    return { threads, counts: tallyFile(records).counts };
+export const claudeCode = growingImporter(
+  {
+    format: 'claude-code',
+    name: 'Claude Code',
+    detect: (records) => records.some(isOwnLine) && !looksLikeIFlow(records),
   },
-};
+  { relater: copyMarker, reader: (unknown) => new SessionReader(unknown) },
+);

@@ -2,10 +2,10 @@ import type { NoteUnknown } from '../../../wire/api';
 import { asId, asList, asObject, asObjects, asString, type JsonObject } from '../../../wire/fields';
 import { readParts, textOf, type Parts } from '../../../wire/parts';
 import { ThreadBuilder } from '../../thread-builder';
-import { newItem, type Item } from '../../transcript';
+import { newItem, type Item, type Response } from '../../transcript';
 import { addAssistantBlocks, addUserBlocks } from '../../../wire/anthropic';
 import { addOtherCalls } from '../anthropic-usage';
-import { countCopied, startedAgentOf } from './forks';
+import { countCopied, isForkSign, startedAgentOf } from './forks';
 import { SentRequests, type RequestRecords } from './requests';
 import { callIdOf, reportedIn, responsesIn } from './responses';
 import { contentOf, isModelLine, responseIdOf } from './tree';
@@ -81,7 +81,13 @@ export class Conversation {
   readonly thread = new ThreadBuilder();
   /** What each line put in the window. */
   private readonly added = new Map<JsonObject, readonly Item[]>();
-  private readonly responses: Map<unknown, JsonObject[]>;
+  readonly lines: JsonObject[] = [];
+  /** The responses in the lines that are being added. */
+  private responses = new Map<unknown, JsonObject[]>();
+  private readonly answered = new Set<unknown>();
+  private last?: { id: unknown; lines: JsonObject[]; response: Response };
+  /** The lines so far end within a fork's copy or a compaction. */
+  private isCutOff = false;
   private readonly sent: SentRequests;
   /** The system text and tools, for a request that was not recorded. */
   private snapshot?: JsonObject;
@@ -90,20 +96,43 @@ export class Conversation {
   private sinceBoundary: JsonObject[] = [];
 
   constructor(
-    private readonly lines: JsonObject[],
     /** The previews that were sent in place of results which the file has in full, by call id. */
     private readonly previews: Map<string, string>,
     requests: RequestRecords,
     private readonly unknown: NoteUnknown,
   ) {
     this.sent = new SentRequests(this.thread, requests);
+  }
+
+  /** Takes the branch's next lines. False if they alter what was built before, which is then of no more use. */
+  addLines(lines: JsonObject[]): boolean {
+    const isFirst = this.lines.length === 0;
+    if (!isFirst && (this.isCutOff || lines.some(isForkSign))) return false;
+    for (const line of lines) this.lines.push(line);
+    const tools = this.snapshot && !this.snapshot.tools && lines.find((line) => snapshotOf(line)?.tools);
+    if (tools) {
+      if (this.sent.goesBy(this.snapshot)) return false;
+      this.snapshot = { ...snapshotOf(tools), ...this.snapshot };
+    }
     this.responses = responsesIn(lines);
-    const lastCopied = lines[countCopied(lines) - 1];
+    for (const [id, more] of this.responses) {
+      if (this.answered.has(id) && !this.continueResponse(id, more)) return false;
+    }
+    const copied = isFirst ? countCopied(lines) : 0;
     for (const line of lines) {
       this.add(line);
-      if (line === lastCopied) this.thread.fork();
+      if (line === lines[copied - 1]) this.thread.fork();
     }
+    this.isCutOff = copied === lines.length || !!this.boundary;
     this.compact();
+    return true;
+  }
+
+  /** Whether the model has been sent this call's result. */
+  hasSent(callId: string): boolean {
+    const { entries, copied } = this.thread;
+    const place = entries.findLastIndex((entry) => entry.type === 'item' && entry.kind === 'result' && entry.call?.id === callId);
+    return place >= 0 && place < Math.max(copied, entries.findLastIndex(({ type }) => type === 'response'));
   }
 
   private add(line: JsonObject): void {
@@ -130,24 +159,44 @@ export class Conversation {
 
   private addResponse(line: JsonObject): void {
     const { thread } = this;
-    const lines = this.responses.get(responseIdOf(line));
-    if (!lines) return;
-    this.responses.delete(responseIdOf(line));
+    const id = responseIdOf(line);
+    if (this.answered.has(id)) return;
+    this.answered.add(id);
+    const lines = this.responses.get(id)!;
     this.compact();
     this.sendPreviews();
     this.sent.follow(line, this.snapshot);
     const iterations = reportedIn(lines);
     const model = asString(asObject(line.message).model);
-    thread.response({ id: callIdOf(line, iterations.own), model, usage: iterations.own });
+    const response = thread.response({ id: callIdOf(line, iterations.own), model, usage: iterations.own });
+    this.last = { id, lines, response };
     addOtherCalls(thread, iterations);
     const size = thread.window.length;
     addAssistantBlocks(thread, lines.flatMap(contentOf), this.unknown);
     this.added.set(line, thread.window.slice(size));
   }
 
+  /** Claude Code writes a response one block at a time, and may run a call before it has written the next. */
+  private continueResponse(id: unknown, more: JsonObject[]): boolean {
+    const { thread, last } = this;
+    if (!last || last.id !== id) return false;
+    const [first] = last.lines;
+    const blocks = more.flatMap(contentOf);
+    const isOneText = blocks[0]?.type === 'text' && last.lines.flatMap(contentOf).at(-1)?.type === 'text';
+    const before = reportedIn(last.lines);
+    last.lines = last.lines.concat(more);
+    const { own, others } = reportedIn(last.lines);
+    if (isOneText || before.others.length + others.length > 0) return false;
+    const items = thread.continueResponse(() => addAssistantBlocks(thread, blocks, this.unknown));
+    if (!items) return false;
+    Object.assign(last.response, { id: callIdOf(first, own), usage: own });
+    this.added.set(first, [...this.added.get(first)!, ...items]);
+    return true;
+  }
+
   /** A snapshot is written before the first request with no tools, and again after it with them. */
   private takeSnapshot(line: JsonObject): void {
-    const later = this.lines.slice(this.lines.indexOf(line)).find((each) => snapshotOf(each)?.tools);
+    const later = this.lines.slice(this.lines.lastIndexOf(line)).find((each) => snapshotOf(each)?.tools);
     this.snapshot = { ...(later && snapshotOf(later)), ...snapshotOf(line) };
   }
 

@@ -21,16 +21,24 @@ const WRAPPER = /^<\/?system-reminder>$/;
 /** A file's records of requests, by their names. */
 export class RequestRecords {
   private readonly records = new Map<string, JsonObject>();
+  private readonly asked = new Set<string>();
+  /** A record came, or changed, after a response had needed it. */
+  isLate = false;
 
   /** Returns whether the line is such a record. */
   add(line: JsonObject): boolean {
-    const key = KEYS.get(line.type);
-    if (key) this.records.set(`${asString(line.type)} ${asId(line[key])}`, line);
-    return !!key;
+    const field = KEYS.get(line.type);
+    if (!field) return false;
+    const key = `${asString(line.type)} ${asId(line[field])}`;
+    if (!this.asked.has(key)) this.records.set(key, line);
+    else this.isLate ||= field === 'id' || !this.records.has(key);
+    return true;
   }
 
   get(type: 'api-request' | 'api-request-shape' | 'api-request-blob', name: unknown): JsonObject | undefined {
-    return this.records.get(`${type} ${asId(name)}`);
+    const key = `${type} ${asId(name)}`;
+    this.asked.add(key);
+    return this.records.get(key);
   }
 }
 
@@ -49,6 +57,11 @@ export class SentRequests {
     private readonly thread: ThreadBuilder,
     private readonly records: RequestRecords,
   ) {}
+
+  /** Whether the thread's system text and tools are now those of this shape or snapshot. */
+  goesBy(shape: JsonObject | undefined): boolean {
+    return !!shape && shape === this.shape;
+  }
 
   /** Call it before a response. `snapshot` is the `prompt_snapshot` to go by if the request was not recorded. */
   follow(response: JsonObject, snapshot?: JsonObject): void {

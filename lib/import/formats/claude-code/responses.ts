@@ -4,58 +4,78 @@ import { anthropicUsage } from '../../../wire/usage';
 import { iterationsOf, type Iterations } from '../../../wire/anthropic';
 import { agentOf, isMessageLine, isModelLine, isPrompt, responseIdOf } from './tree';
 
-/** Consecutive model lines that share a response id. */
-interface LineGroup {
-  id: string;
-  lines: JsonObject[];
+/** A response, as far as it is known. */
+interface Named {
+  /** Empty if its own id will do. */
+  name: string;
   /** Input tokens, or 0 if no line reports them. */
   input: number;
   /** The number of prompts before it in its thread. */
   turn: number;
 }
 
-function groupLines(records: readonly JsonObject[]): LineGroup[] {
-  const groups: LineGroup[] = [];
-  const threads = new Map<string, { turn: number; open?: LineGroup }>();
-  for (const line of records.filter(isMessageLine)) {
-    const thread = threads.get(agentOf(line)) ?? { turn: 0 };
-    threads.set(agentOf(line), thread);
-    const { id: given, usage } = asObject(line.message);
-    const id = isModelLine(line) ? asId(given) : '';
-    if (isPrompt(line)) thread.turn++;
-    if (!id) {
-      thread.open = undefined;
-      continue;
-    }
-    if (thread.open?.id !== id) groups.push((thread.open = { id, lines: [], input: 0, turn: thread.turn }));
-    thread.open.lines.push(line);
-    thread.open.input = Math.max(thread.open.input, anthropicUsage(usage)?.input ?? 0);
-  }
-  return groups;
+/** Consecutive model lines that share a response id. */
+interface LineGroup extends Omit<Named, 'name'> {
+  id: string;
+  index: number;
+  /** Those that have no name yet. */
+  lines: JsonObject[];
+  name?: string;
+  /** The response before it that had the same id. */
+  last?: Named;
 }
 
 /**
  * Some gateways give every response the same id. The lines of one real response report the same input tokens and have
  * no prompt between them, though results may come between. Lines that break that rule get a new id.
  */
-export function withDistinctIds(records: readonly JsonObject[]): JsonObject[] {
-  const latest = new Map<string, LineGroup & { name: string }>();
-  // A resumed session can write its history out again, so a line is known by its uuid.
-  const names = new Map<unknown, string>();
-  groupLines(records).forEach((group, index) => {
-    const keys = group.lines.map((line) => line.uuid ?? line).filter((key) => !names.has(key));
-    if (keys.length === 0) return;
-    const last = latest.get(group.id);
-    const goesOn =
-      last && (last.input && group.input ? last.input === group.input : last.turn === group.turn);
-    const name = goesOn ? last.name : last ? `${group.id} ${index}` : '';
-    latest.set(group.id, { ...group, name, input: group.input || (goesOn ? last.input : 0) });
-    for (const key of keys) names.set(key, name);
-  });
-  return records.map((line) => {
-    const id = isModelLine(line) && names.get(line.uuid ?? line);
-    return id ? { ...line, message: { ...asObject(line.message), id } } : line;
-  });
+export class DistinctIds {
+  private readonly threads = new Map<string, { turn: number; open?: LineGroup }>();
+  private readonly latest = new Map<string, Named>();
+  /** A resumed session can write its history out again, so a line is known by its uuid. */
+  private readonly names = new Map<unknown, string>();
+  private groups = 0;
+
+  /** Takes the file's next records. Undefined if they show that an earlier line needed another id. */
+  rename(records: readonly JsonObject[]): JsonObject[] | undefined {
+    const { latest, names } = this;
+    for (const group of this.group(records)) {
+      const keys = group.lines.splice(0).map((line) => line.uuid ?? line).filter((key) => !names.has(key));
+      if (group.name === undefined && keys.length === 0) continue;
+      if (group.name === undefined) group.last = latest.get(group.id);
+      const { id, last, input, turn } = group;
+      const goesOn = last && (last.input && input ? last.input === input : last.turn === turn);
+      const name = goesOn ? last.name : last ? `${id} ${group.index}` : '';
+      if ((group.name ??= name) !== name) return undefined;
+      latest.set(id, { name, turn, input: input || (goesOn ? last.input : 0) });
+      for (const key of keys) names.set(key, name);
+    }
+    return records.map((line) => {
+      const id = isModelLine(line) && names.get(line.uuid ?? line);
+      return id ? { ...line, message: { ...asObject(line.message), id } } : line;
+    });
+  }
+
+  /** Returns the groups that these records begin or add to. */
+  private group(records: readonly JsonObject[]): Set<LineGroup> {
+    const groups = new Set<LineGroup>();
+    for (const line of records.filter(isMessageLine)) {
+      const thread = this.threads.get(agentOf(line)) ?? { turn: 0 };
+      this.threads.set(agentOf(line), thread);
+      const { id: given, usage } = asObject(line.message);
+      const id = isModelLine(line) ? asId(given) : '';
+      if (isPrompt(line)) thread.turn++;
+      if (!id) {
+        thread.open = undefined;
+        continue;
+      }
+      if (thread.open?.id !== id) thread.open = { id, index: this.groups++, lines: [], input: 0, turn: thread.turn };
+      groups.add(thread.open);
+      thread.open.lines.push(line);
+      thread.open.input = Math.max(thread.open.input, anthropicUsage(usage)?.input ?? 0);
+    }
+    return groups;
+  }
 }
 
 /** A provider's ids are longer than this. A gateway's may be one word, or a number that each session starts again. */

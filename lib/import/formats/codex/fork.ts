@@ -39,11 +39,15 @@ function byPause(lines: readonly JsonObject[]): number {
   return hasPaused ? lines.length : 0;
 }
 
-/** How many of the first lines were copied from the parent. */
-export function countCopied(lines: readonly JsonObject[]): number {
+/** How many of the first lines were copied from the parent. Unless `isFinal`, more lines may change the count. */
+export function countCopied(lines: readonly JsonObject[]): { count: number; isFinal: boolean } {
   const [header = {}, ...others] = lines.filter(isHeader).map(({ payload }) => asObject(payload));
   // Rollouts that were joined into one file have several headers too, but not at the start.
   const repeatsHeader = lines.length > 1 && isHeader(lines[1]) && others[0]?.id !== header.id;
-  if (!header.forked_from_id && !header.subagent_history_start_ordinal && !repeatsHeader) return 0;
-  return byIds(lines, header) ?? byOrdinal(lines, header) ?? byPause(lines);
+  if (!header.forked_from_id && !header.subagent_history_start_ordinal && !repeatsHeader) {
+    return { count: 0, isFinal: lines.length > 1 };
+  }
+  const count = byIds(lines, header);
+  if (count !== undefined) return { count, isFinal: count < lines.length };
+  return { count: byOrdinal(lines, header) ?? byPause(lines), isFinal: false };
 }

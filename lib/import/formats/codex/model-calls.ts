@@ -7,15 +7,6 @@ import { usageOf } from '../../../wire/usage';
 import { isModelItem } from '../../../wire/responses';
 import { eventOf, isTurnStart, itemOf } from './lines';
 
-export interface ModelCalls {
-  /** Each call's usage, keyed by the line that reports it. */
-  usages: Map<JsonObject, Usage>;
-  /** The keys of `usages` whose call wrote a summary. */
-  summaries: Set<JsonObject>;
-  /** The items that such calls wrote, which no later request holds. */
-  summaryOutput: Set<JsonObject>;
-}
-
 interface Report {
   /** Tells a new report from a repeated one. */
   key: string;
@@ -54,30 +45,58 @@ function turnsOf(lines: readonly JsonObject[]): JsonObject[][] {
   return turns;
 }
 
-export function readModelCalls(lines: readonly JsonObject[]): ModelCalls {
-  const calls: ModelCalls = { usages: new Map(), summaries: new Set(), summaryOutput: new Set() };
-  const summaryIds = new Set<unknown>(
-    lines.flatMap(({ payload }) => asObject(payload).compaction_response_id ?? []),
-  );
-  const seen = new Set<string>();
-  // One file can hold turns from an older version and from a newer one.
-  for (const turn of turnsOf(lines)) {
-    const hasRecords = turn.some(isRecord);
-    let output: JsonObject[] = [];
-    for (const line of turn) {
-      if (isModelItem(itemOf(line))) output.push(line);
-      else if (line.type === 'response_item') output = [];
-      const { key, usage } = reportOf(line);
-      if (!usage || seen.has(key)) continue;
-      seen.add(key);
-      if (hasRecords && !isRecord(line)) continue;
-      calls.usages.set(line, usage);
-      if (summaryIds.has(asObject(line.payload).response_id)) {
-        calls.summaries.add(line);
-        for (const written of output) calls.summaryOutput.add(written);
+interface Turn {
+  hasRecords: boolean;
+  hasCalls: boolean;
+  /** What the model has written since its last call was reported. */
+  output: JsonObject[];
+}
+
+export class ModelCalls {
+  /** Each call's usage, keyed by the line that reports it. */
+  readonly usages = new Map<JsonObject, Usage>();
+  /** The keys of `usages` whose call wrote a summary. */
+  readonly summaries = new Set<JsonObject>();
+  /** The items that such calls wrote, which no later request holds. */
+  readonly summaryOutput = new Set<JsonObject>();
+  private readonly summaryIds = new Set<unknown>();
+  private readonly stepIds = new Set<unknown>();
+  private readonly seen = new Set<string>();
+  private turn: Turn = { hasRecords: false, hasCalls: false, output: [] };
+
+  /** Takes the next lines. False if they show that an earlier line was taken for what it is not. */
+  add(lines: readonly JsonObject[]): boolean {
+    const ids = lines.flatMap(({ payload }) => asObject(payload).compaction_response_id ?? []);
+    if (ids.some((id) => this.stepIds.has(id))) return false;
+    for (const id of ids) this.summaryIds.add(id);
+    const [earlierOutput] = this.turn.output;
+    // One file can hold turns from an older version and from a newer one.
+    for (const [index, turn] of turnsOf(lines).entries()) {
+      if (index > 0) this.turn = { hasRecords: false, hasCalls: false, output: [] };
+      if (!this.turn.hasRecords && turn.some(isRecord)) {
+        if (this.turn.hasCalls) return false;
+        this.turn.hasRecords = true;
       }
-      output = [];
+      for (const line of turn) this.addLine(line);
     }
+    return !this.summaryOutput.has(earlierOutput);
   }
-  return calls;
+
+  private addLine(line: JsonObject): void {
+    const { turn, seen } = this;
+    if (isModelItem(itemOf(line))) turn.output.push(line);
+    else if (line.type === 'response_item') turn.output = [];
+    const { key, usage } = reportOf(line);
+    if (!usage || seen.has(key)) return;
+    seen.add(key);
+    if (turn.hasRecords && !isRecord(line)) return;
+    turn.hasCalls = true;
+    this.usages.set(line, usage);
+    const id = asObject(line.payload).response_id;
+    if (this.summaryIds.has(id)) {
+      this.summaries.add(line);
+      for (const written of turn.output) this.summaryOutput.add(written);
+    } else this.stepIds.add(id);
+    turn.output = [];
+  }
 }

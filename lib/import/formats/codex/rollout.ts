@@ -59,9 +59,9 @@ export class Rollout {
     this.open = this.earlyUsage = undefined;
   }
 
-  /** Usage that no items followed still shows a model call, so it gets an empty step. */
-  flushUsage(): void {
-    if (this.earlyUsage) this.startResponse();
+  /** Usage that no items followed still shows a model call, so it gets an empty step. Returns whether there was any. */
+  flushUsage(): boolean {
+    return !!this.earlyUsage && !!this.startResponse();
   }
 
   private startResponse(): Response {

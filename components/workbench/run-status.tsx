@@ -24,7 +24,9 @@ function statusOf({ session }: OpenSession, activity: Activity, isStalled?: bool
   const { stop, start } = session;
   if (activity === 'running') return { text: 'running…' };
   if (activity === 'watching')
-    return isStalled ? { text: 'stopped reading the file', tone: 'bad' } : { text: '● following the file', tone: 'good' };
+    return isStalled
+      ? { text: 'stopped reading the file', tone: 'bad' }
+      : { text: '● following the file', tone: 'good' };
   if (start.origin.type === 'replay') return { text: 'estimated: a recorded agent cannot react' };
   if (start.origin.type === 'import' && !start.forkedFrom) {
     const skipped = start.origin.files.reduce((total, file) => total + file.skipped.length, 0);
@@ -67,7 +69,9 @@ export function RunStatus({ open }: { open: OpenSession }): ReactNode {
 
 /** Offered while an agent is running and the user has picked one of its steps. */
 export function FollowButton(): ReactNode {
-  const isRunning = useSessionStore(({ stored, activity, isStalled }) => stored ? stored.state === 'running' : activity === 'watching' && !isStalled);
+  const isRunning = useSessionStore(({ stored, activity, isStalled }) =>
+    stored ? stored.state === 'running' : activity === 'watching' && !isStalled,
+  );
   const isFollowing = useViewStore((state) => state.isFollowing);
   if (!isRunning || isFollowing) return null;
   return (

@@ -32,12 +32,22 @@ export function stepFigures(session: Session, thread: Thread, table?: PriceTable
   const calibration = calibrationOf(session, thread);
   const isEstimated = method.basis === 'estimated';
   const before = lastFigures.get(ledger) ?? [];
-  const same = before.findLastIndex(({ step, usage }, at) => step === thread.steps[at] && usage === bills[at].usage);
+  const same = before.findLastIndex(
+    ({ step, usage }, at) => step === thread.steps[at] && usage === bills[at].usage,
+  );
   const figures = before.slice(0, same + 1);
   for (const step of thread.steps.slice(figures.length)) {
     const { usage, price } = bills[step.number - 1];
     const size = step.usage?.input ?? calibrated(step.tokens, calibration);
-    figures.push({ step, size, isReported: !!step.usage, isEstimated, unaccounted: size - step.tokens, usage, price });
+    figures.push({
+      step,
+      size,
+      isReported: !!step.usage,
+      isEstimated,
+      unaccounted: size - step.tokens,
+      usage,
+      price,
+    });
   }
   lastFigures.set(ledger, figures);
   return figures;

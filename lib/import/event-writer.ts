@@ -15,7 +15,8 @@ const UNTITLED = /^Sub-agent \d+$/;
 type OnEntry = (characters: number) => Promise<void> | undefined;
 
 /** What a saved log knows a sub-agent by. */
-const openingOf = (time: number | null, title: string): string => `${time} ${UNTITLED.test(title) ? '' : title}`;
+const openingOf = (time: number | null, title: string): string =>
+  `${time} ${UNTITLED.test(title) ? '' : title}`;
 
 /** What a sub-agent is known by when its file is read again. */
 const nameOf = ({ file, thread }: ThreadTree): string | undefined =>
@@ -89,13 +90,24 @@ export class EventWriter {
         if (writer && free.delete(writer)) matched.set(tree, writer);
       }
     };
-    by(({ builder }) => builder, ({ thread }) => thread);
+    by(
+      ({ builder }) => builder,
+      ({ thread }) => thread,
+    );
     by((writer) => free.get(writer)!.name, nameOf);
-    by((writer) => free.get(writer)!.opening, ({ thread }) => openingOf(thread.entries[0].time, titleOf(thread)));
+    by(
+      (writer) => free.get(writer)!.opening,
+      ({ thread }) => openingOf(thread.entries[0].time, titleOf(thread)),
+    );
     return matched;
   }
 
-  private async writeTree(tree: ThreadTree, writer: ThreadWriter, model: string | null, onEntry: OnEntry): Promise<void> {
+  private async writeTree(
+    tree: ThreadTree,
+    writer: ThreadWriter,
+    model: string | null,
+    onEntry: OnEntry,
+  ): Promise<void> {
     const { thread, children } = tree;
     const waiting = new Set(children);
     const starters = new Set<Entry | undefined>(children.map((child) => child.startedBy));
@@ -115,7 +127,8 @@ export class EventWriter {
   }
 
   private open(tree: ThreadTree, call?: Block): ThreadWriter {
-    const writer = this.writers.get(tree) ?? new ThreadWriter(`agent-${++this.lastNumber}`, this.log, this.shop, 1);
+    const writer =
+      this.writers.get(tree) ?? new ThreadWriter(`agent-${++this.lastNumber}`, this.log, this.shop, 1);
     const thread = writer.id;
     const title = titleOf(tree.thread) || thread.replace(SUB_AGENT, 'Sub-agent $1');
     const time = tree.thread.entries[0].time;

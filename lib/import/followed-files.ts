@@ -52,7 +52,8 @@ export class FollowedFiles {
       if (this.mayGrow) checkLimit('transcriptBytes', size, listed.name);
       next.set(listed.number, isSame ? known : await this.catchUp(listed, known));
     }
-    for (const [number, file] of this.files) if (!next.has(number) && isKept(file.listed.name)) next.set(number, file);
+    for (const [number, file] of this.files)
+      if (!next.has(number) && isKept(file.listed.name)) next.set(number, file);
     this.files = next;
   }
 
@@ -65,14 +66,24 @@ export class FollowedFiles {
     const hasGrown = known && listed.size > known.listed.size && listed.inode === known.listed.inode;
     const added = hasGrown && (await this.addedTo(known, listed));
     if (known && !added) this.rewritten.add(listed.name);
-    if (!added || !known.line || !this.reader.canAppend(known.input) || listed.isContext !== known.input.isContext) {
+    if (
+      !added ||
+      !known.line ||
+      !this.reader.canAppend(known.input) ||
+      listed.isContext !== known.input.isContext
+    ) {
       return this.readWhole(listed);
     }
 
     const lines = wholeLines(added);
     this.reader.append(known.input, (await decodeChunk(lines, 'utf-8', false)).text, known.line);
     const tail = concatBytes([known.tail, lines.subarray(-EDGE_BYTES)]).slice(-EDGE_BYTES);
-    return Object.assign(known, { listed, tail, size: known.size + lines.length, line: known.line + countFeeds(lines) });
+    return Object.assign(known, {
+      listed,
+      tail,
+      size: known.size + lines.length,
+      line: known.line + countFeeds(lines),
+    });
   }
 
   /** The bytes that follow those which were taken. Undefined if the file no longer starts and ends as it did. */
@@ -115,8 +126,9 @@ function wholeLines(bytes: Uint8Array): Uint8Array {
 
 function countFeeds(bytes: Uint8Array): number {
   let count = 0;
-  for (let at = -1; (at = bytes.indexOf(LINE_FEED, at + 1)) >= 0; ) count++;
+  for (let at = -1; (at = bytes.indexOf(LINE_FEED, at + 1)) >= 0;) count++;
   return count;
 }
 
-const startsWith = (bytes: Uint8Array, start: Uint8Array): boolean => start.every((byte, at) => bytes[at] === byte);
+const startsWith = (bytes: Uint8Array, start: Uint8Array): boolean =>
+  start.every((byte, at) => bytes[at] === byte);

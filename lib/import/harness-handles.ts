@@ -32,7 +32,9 @@ export class HarnessHandles {
     this.files = files;
     const [old, now] = [new Set(before), new Set(files)];
     const changed = [...before.filter((file) => !now.has(file)), ...files.filter((file) => !old.has(file))];
-    return changed.some(({ name }) => [...this.folders.values()].some((handles) => handles.has(baseName(name))));
+    return changed.some(({ name }) =>
+      [...this.folders.values()].some((handles) => handles.has(baseName(name))),
+    );
   }
 
   /** The files and texts that handles hold. */

@@ -53,7 +53,9 @@ export class RunImport {
   async update(run: TranscriptRun, onProgress?: ImportOptions['onProgress']): Promise<Revision> {
     const { shop, writer, signal, start: before } = this;
     const { thread } = run.main;
-    const named = thread.entries.find((entry): entry is Response => entry.type === 'response' && !!entry.model);
+    const named = thread.entries.find(
+      (entry): entry is Response => entry.type === 'response' && !!entry.model,
+    );
     const model = named?.model || thread.model || null;
     const hasNewBodies = shop.handles.useFiles(run.others.map(({ file }) => file));
     if (hasNewBodies || model !== before?.model) writer.clear();

@@ -33,14 +33,17 @@ export function likelyRuns(runs: TranscriptRun[]): TranscriptRun[] {
 
 function checkLength(main: ThreadTree): void {
   let [steps, events] = [0, 0];
-  for (const { thread } of flatten(main)) [steps, events] = [steps + thread.steps, events + thread.entries.length];
+  for (const { thread } of flatten(main))
+    [steps, events] = [steps + thread.steps, events + thread.entries.length];
   checkLimit('steps', steps, main.file.name);
   checkLimit('events', events, main.file.name);
 }
 
 /** Finds every run in some files, folders' contents and archives. Formats are detected by content. */
-export const readTranscripts = (given: readonly InputFile[], options?: ImportOptions): Promise<TranscriptRun[]> =>
-  new TranscriptReader().read(given, options);
+export const readTranscripts = (
+  given: readonly InputFile[],
+  options?: ImportOptions,
+): Promise<TranscriptRun[]> => new TranscriptReader().read(given, options);
 
 /** Reads files again and again. It does no work for a file that it has seen, but for the lines that `append` added. */
 export class TranscriptReader {
@@ -108,11 +111,15 @@ export class TranscriptReader {
     const found = new JsonValues(file.name);
     found.line = line;
     found.addLastLine(found.addLines(text));
-    for (const each of found.skipped) skipped.push({ ...each, recordsBefore: records.length + each.recordsBefore });
+    for (const each of found.skipped)
+      skipped.push({ ...each, recordsBefore: records.length + each.recordsBefore });
     for (const record of found.takeRecords()) records.push(record);
   }
 
-  private async parse(given: readonly InputFile[], { signal, onProgress }: ImportOptions): ReturnType<typeof unpack> {
+  private async parse(
+    given: readonly InputFile[],
+    { signal, onProgress }: ImportOptions,
+  ): ReturnType<typeof unpack> {
     const isSame = given.length === this.given.length && given.every((file, at) => file === this.given[at]);
     if (isSame && this.unpacked) return this.unpacked;
     const unpacked = await unpack(given, signal);
@@ -134,7 +141,9 @@ export class TranscriptReader {
       if (found && !(found instanceof InputError)) kept += file.blob.size;
       parsed.set(file, found);
     }
-    const hasLostRecords = [...this.parsed].some(([file, found]) => !parsed.has(file) && found && 'records' in found);
+    const hasLostRecords = [...this.parsed].some(
+      ([file, found]) => !parsed.has(file) && found && 'records' in found,
+    );
     if (hasLostRecords) this.relaters.clear();
     [this.given, this.parsed] = [given, parsed];
     return (this.unpacked = unpacked);

@@ -38,7 +38,8 @@ export class ThreadReader {
 
   private goOn(records: JsonObject[]): Found | undefined {
     const { last } = this;
-    if (!last || (records !== last.records && !startsWith(records, last.records, last.count))) return undefined;
+    if (!last || (records !== last.records && !startsWith(records, last.records, last.count)))
+      return undefined;
     if (records.length === last.count) return last;
     const reading = this.reader?.add(records.slice(last.count));
     return reading && foundIn(reading);

@@ -70,7 +70,8 @@ export class ThreadWriter {
     const { entries } = builder;
     const { mark, id: thread } = this;
     const isMarked = mark && builder === this.builder && entries[mark.entries] === mark.response;
-    if (isMarked && entries.length === this.progress.entries && mark.usage === mark.response.usage) return false;
+    if (isMarked && entries.length === this.progress.entries && mark.usage === mark.response.usage)
+      return false;
     this.log.cutBack(thread, isMarked ? mark.events : this.headLength);
     this.blocks.cutBack(isMarked ? mark.blocks : 0);
     if (!isMarked) this.models.clear();
@@ -94,9 +95,21 @@ export class ThreadWriter {
     const { id: thread, progress } = this;
     const { time, model, usage } = response;
     if (isLast) {
-      this.mark = { ...progress, response, usage, events: this.log.countOf(thread), blocks: this.blocks.count };
+      this.mark = {
+        ...progress,
+        response,
+        usage,
+        events: this.log.countOf(thread),
+        blocks: this.blocks.count,
+      };
     }
-    const step: EventOf<'step'> = { type: 'step', thread, time, ...(model && { model }), ...(usage && { usage }) };
+    const step: EventOf<'step'> = {
+      type: 'step',
+      thread,
+      time,
+      ...(model && { model }),
+      ...(usage && { usage }),
+    };
     const priced = await withListPrice(step, progress.price);
     this.log.add(priced.step);
     if (model) this.models.add(model);

@@ -58,7 +58,8 @@ const { getState, setState } = useSessionStore;
 useViewStore.subscribe(({ selection, isFollowing }, before) => {
   const isPicked = selection && selection !== before.selection && selection.type !== 'findings';
   const { activity, session } = getState();
-  if (isPicked && isFollowing && activity === 'watching' && session) useViewStore.setState({ isFollowing: false });
+  if (isPicked && isFollowing && activity === 'watching' && session)
+    useViewStore.setState({ isFollowing: false });
 });
 
 interface Opening {

@@ -35,7 +35,10 @@ async function timeSpillway({ page }) {
   });
 
   // The engine has one thread, and looks for findings first.
-  await page.getByText(/\d+ findings?|No findings/).first().waitFor();
+  await page
+    .getByText(/\d+ findings?|No findings/)
+    .first()
+    .waitFor();
   await page.getByRole('button', { name: 'Export' }).click();
   const download = page.waitForEvent('download');
   const exported = await seconds(async () => {
@@ -43,7 +46,8 @@ async function timeSpillway({ page }) {
     await download;
   });
   const { size } = statSync(await (await download).path());
-  if (size < statSync(path).size * 0.99) throw new Error('The exported file is shorter than the one that was opened.');
+  if (size < statSync(path).size * 0.99)
+    throw new Error('The exported file is shorter than the one that was opened.');
 
   await openStart(page, origin);
   await page.getByRole('button', { name: /^Delete Review/ }).click();

@@ -1,4 +1,4 @@
-import { appendFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { button, expect, expectStep, playhead, region, runStatus, test } from './support';
 import { claudeSession } from './transcript-files';
@@ -91,6 +91,7 @@ test('a watched file that is replaced does not replace its session', async ({ pa
   await expectStep(page, 5);
   writeFileSync(path, claudeSession('Check the pumps', ['other']));
   await expect(page.getByText('The file no longer holds this conversation')).toBeVisible();
+  await expect(runStatus(page)).not.toContainText('following');
   await expectStep(page, 5);
 
   await page.reload();
@@ -107,6 +108,26 @@ test('a watch follows an agent that goes back to an earlier step', async ({ page
   const reply = { ...answer, uuid: 'anew', parentUuid: 'again', message: { ...answer.message, id: 'anew' } };
   appendFileSync(path, `${JSON.stringify(prompt)}\n${JSON.stringify(reply)}\n`);
   await expect(playhead(page)).toHaveAttribute('aria-valuemax', '2');
+});
+
+test('a watched file that is deleted says so, keeps what was read, and is followed if it comes back', async ({
+  page,
+  file,
+  serve,
+}) => {
+  const path = file('pumps.jsonl', part(0, 5));
+  await page.goto((await serve('open', path, '--watch')).url);
+  await expectStep(page, 2);
+  renameSync(path, `${path}.away`);
+  await expect(page.getByText(/pumps\.jsonl: there is no such file.*still saved/)).toBeVisible();
+  await expect(runStatus(page)).toHaveText('stopped reading the file');
+  await expectStep(page, 2);
+
+  appendFileSync(`${path}.away`, part(5));
+  renameSync(`${path}.away`, path);
+  await expectStep(page, 5);
+  await expect(runStatus(page)).toContainText('following the file');
+  await expect(page.getByText('no such file')).toBeHidden();
 });
 
 test('`open` again uses the same address and the same saved session', async ({ page, file, serve }) => {

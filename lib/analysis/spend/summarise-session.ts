@@ -114,10 +114,10 @@ export async function summariseSession(
 ): Promise<SessionSummary> {
   const { title, origin, policy, model } = session.start;
   if (origin.type === 'replay') throw new InputError(`${given.id} is a what-if, so nothing was spent on it.`);
-  const { bills, method } = ledgerOf(session);
+  const { threads, method } = ledgerOf(session);
   const histories: ThreadHistory[] = [];
-  for (const [thread, ofThread] of bills)
-    histories.push(await historyOf(thread, ofThread, model ?? undefined, contents));
+  for (const [thread, { bills }] of threads)
+    histories.push(await historyOf(thread, bills, model ?? undefined, contents));
   const heading: Heading = {
     key: '',
     title,

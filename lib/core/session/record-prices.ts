@@ -24,7 +24,11 @@ export async function withListPrices(
   const priced = [...events];
   for (const [index, event] of events.entries()) {
     if (event.type !== 'step') continue;
-    const { step, state } = await withListPrice(event, threads.get(event.thread) ?? { model: start.model }, unpaid);
+    const { step, state } = await withListPrice(
+      event,
+      threads.get(event.thread) ?? { model: start.model },
+      unpaid,
+    );
     priced[index] = step;
     threads.set(event.thread, state);
   }

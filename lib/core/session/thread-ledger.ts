@@ -49,13 +49,22 @@ export type Sums = typeof NO_SUMS;
 const EXAMPLES_SEARCHED = 32;
 
 /** Calls of one kind use the same rates of their price. */
-const kindOf = ({ usage: { input, output, cacheRead, cacheWrite = 0, cacheWriteHour = 0 }, price }: PricedCall): number =>
-  [ratesAt(price, input) === price, output, cacheRead, cacheWrite > cacheWriteHour, cacheWriteHour].reduce<number>(
-    (bits, isUsed) => bits * 2 + Number(!!isUsed),
-    0,
-  );
+const kindOf = ({
+  usage: { input, output, cacheRead, cacheWrite = 0, cacheWriteHour = 0 },
+  price,
+}: PricedCall): number =>
+  [
+    ratesAt(price, input) === price,
+    output,
+    cacheRead,
+    cacheWrite > cacheWriteHour,
+    cacheWriteHour,
+  ].reduce<number>((bits, isUsed) => bits * 2 + Number(!!isUsed), 0);
 
-export const embeddingCallOf = ({ block: { embedding } }: PlacedBlock, table?: PriceTable): PricedCall | undefined =>
+export const embeddingCallOf = (
+  { block: { embedding } }: PlacedBlock,
+  table?: PriceTable,
+): PricedCall | undefined =>
   embedding && {
     usage: { input: embedding.tokens, output: 0 },
     price: priceFor(embedding.model, table, embedding.price),
@@ -109,7 +118,11 @@ export class ThreadLedger {
     const { steps } = this.thread;
     const { step } = settled;
     if (step && (steps[step.number - 1] !== step || step.outputTokens !== settled.outputTokens)) return false;
-    [bills.length, embeddings.length, examples.length] = [step?.number ?? 0, settled.embeddings, settled.examples];
+    [bills.length, embeddings.length, examples.length] = [
+      step?.number ?? 0,
+      settled.embeddings,
+      settled.examples,
+    ];
     this.position = copyOf(settled);
     if (bills.length < steps.length - 1) {
       while (bills.length < steps.length - 1) this.bill(steps[bills.length]);
@@ -129,7 +142,11 @@ export class ThreadLedger {
     const number = this.bills.length + 1;
     if (step) meter.follow(step);
     const otherCalls = step && !step.refused && basis !== 'reported' ? meter.send(step) : [];
-    const bill: Bill = { price: meter.price, usage: basis === 'reported' ? step?.usage : otherCalls.pop(), otherCalls };
+    const bill: Bill = {
+      price: meter.price,
+      usage: basis === 'reported' ? step?.usage : otherCalls.pop(),
+      otherCalls,
+    };
     this.bills.push(bill);
 
     for (let entry; (entry = thread.history.at(position.history)); position.history++) {
@@ -181,14 +198,17 @@ export class ThreadLedger {
     if (move === 'compact') this.position.sums.compactions++;
     if (!call) return;
     if (this.method.basis === 'reported') return void (call.reported && bill.otherCalls.push(call.usage));
-    const { input, output } = call.reported ? { input: tokensIn(removed), output: tokensIn(inserted) } : call.usage;
+    const { input, output } = call.reported
+      ? { input: tokensIn(removed), output: tokensIn(inserted) }
+      : call.usage;
     const { ratio } = this.calibration;
     bill.otherCalls.push({ input: Math.round(input * ratio), output: Math.round(output * ratio) });
   }
 
   private keepExample(call: PricedCall): void {
     const kind = kindOf(call);
-    const isAlike = (example: PricedCall): boolean => example.price === call.price && kindOf(example) === kind;
+    const isAlike = (example: PricedCall): boolean =>
+      example.price === call.price && kindOf(example) === kind;
     if (!this.examples.slice(-EXAMPLES_SEARCHED).some(isAlike)) this.examples.push(call);
   }
 }

@@ -190,7 +190,8 @@ export class Thread {
     this.history.pop();
     this.last = this.last?.previous;
     this.links.delete(block.id);
-    if (block.call) this.pairs.set(block.call.pair, { ...this.pair(block.call.pair), [block.kind]: undefined });
+    if (block.call)
+      this.pairs.set(block.call.pair, { ...this.pair(block.call.pair), [block.kind]: undefined });
     this.count(block, -1);
     const step = this.steps.at(-1);
     if (step && isModelOutput(block)) step.outputTokens -= block.tokens;

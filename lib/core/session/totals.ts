@@ -6,7 +6,15 @@ import { NO_OWN_PRICES, REFERENCE_PRICE, type PricedCall, type PriceTable } from
 import type { Totals } from './replay-origin';
 import type { Session } from './session';
 import { actionsOf, type Thread } from './thread';
-import { callsIn, embeddingCallOf, sumsOf, ThreadLedger, type Basis, type Bill, type Method } from './thread-ledger';
+import {
+  callsIn,
+  embeddingCallOf,
+  sumsOf,
+  ThreadLedger,
+  type Basis,
+  type Bill,
+  type Method,
+} from './thread-ledger';
 import { isOutputIncomplete } from './usage-gaps';
 
 export type { Basis, Bill, Method, Totals };
@@ -102,7 +110,8 @@ export const totalsBy = (session: Session, method: Method): Totals =>
 function totalsIn({ handles }: Session, ledger: Ledger): Totals {
   const { basis } = ledger.method;
   const sums = sumsOf(ledger.threads.values());
-  const { steps, peakTokens, inputTokens, cachedTokens, outputTokens, embeddingTokens, unreportedCalls } = sums;
+  const { steps, peakTokens, inputTokens, cachedTokens, outputTokens, embeddingTokens, unreportedCalls } =
+    sums;
   const missingOutput = { calls: sums.shortCalls, tokens: sums.missingTokens, costUsd: sums.missingUsd };
   const gaps = {
     ...(unreportedCalls > 0 && { unreportedCalls }),

@@ -63,7 +63,8 @@ class SessionReader implements RecordReader {
     const grown = this.forest.add(records.filter((line) => TREE_TYPES.has(line.type) || line.uuid));
     if (!grown) return undefined;
     for (const tree of grown) {
-      const thread = threads.get(tree) ?? new NamedThread(new Conversation(this.previews, this.requests, this.unknown));
+      const thread =
+        threads.get(tree) ?? new NamedThread(new Conversation(this.previews, this.requests, this.unknown));
       threads.set(tree, thread);
       const branches = tree.sort();
       if (!branches || !thread.add(branches)) return undefined;

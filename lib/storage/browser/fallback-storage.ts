@@ -78,7 +78,12 @@ export class FallbackStorage implements SessionStore {
     await this.keep(id, before.concat(events), summary, fault, this.logs.has(id) ? events : undefined);
   }
 
-  async replace(id: string, events: readonly SessionEvent[], summary: SessionSummary, reviser?: string): Promise<void> {
+  async replace(
+    id: string,
+    events: readonly SessionEvent[],
+    summary: SessionSummary,
+    reviser?: string,
+  ): Promise<void> {
     const fault = await this.attempt(id, events, () => this.saved.replace(id, events, summary, reviser));
     if (fault) await this.keep(id, [...events], summary, fault);
     else this.forget(id);

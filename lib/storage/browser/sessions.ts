@@ -119,7 +119,9 @@ export async function deleteSession(tx: Transaction, id: string): Promise<void> 
 
 export async function listSessions(database: Database): Promise<SavedSession[]> {
   const sessions = await database.read(['sessions'], (tx) => tx.objectStore('sessions').getAll());
-  return sessions.map(({ pages, events, reviser, ...session }) => session).sort((a, b) => b.savedAt - a.savedAt);
+  return sessions
+    .map(({ pages, events, reviser, ...session }) => session)
+    .sort((a, b) => b.savedAt - a.savedAt);
 }
 
 export async function countEvents(tx: Reading, id: string): Promise<number | undefined> {

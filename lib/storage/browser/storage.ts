@@ -19,7 +19,12 @@ export interface BrowserStorage extends SessionStore {
   readonly vectors: VectorStore;
   /** Runs `work` under the owner's exclusive lock, after waiting for it. It is not re-entrant. */
   hold<Result>(ownerId: string, work: () => Promise<Result>): Promise<Result>;
-  replace(sessionId: string, events: readonly SessionEvent[], summary: SessionSummary, reviser?: string): Promise<void>;
+  replace(
+    sessionId: string,
+    events: readonly SessionEvent[],
+    summary: SessionSummary,
+    reviser?: string,
+  ): Promise<void>;
   /** Changes the end of a log. It does nothing, and gives false, unless `reviser` was the last to write the log. */
   revise(sessionId: string, revision: Revision, summary: SessionSummary, reviser: string): Promise<boolean>;
   /** The length of a saved log, without loading it. */
@@ -78,7 +83,10 @@ export function browserStorage(): BrowserStorage {
 }
 
 class BrowserVectors implements VectorStore {
-  constructor(private readonly database: Database, private readonly bundles: Bundles) {}
+  constructor(
+    private readonly database: Database,
+    private readonly bundles: Bundles,
+  ) {}
 
   get(keys: VectorKey[]): Promise<(Float32Array | undefined)[]> {
     return this.database.read(['vectors'], (tx) =>

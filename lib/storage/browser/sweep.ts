@@ -67,7 +67,9 @@ async function deleteUnusedPayloads(tx: Transaction, pinned: Set<string>): Promi
       if (members.some(({ id }) => pinned.has(id))) return [];
       return [
         tx.objectStore('chunks').delete(record.chunks.length > 1 ? keysUnder(write) : [write, 0]),
-        ...members.filter(({ id }) => embedded.has(id)).map(({ id }) => tx.objectStore('vectors').delete(keysUnder(id))),
+        ...members
+          .filter(({ id }) => embedded.has(id))
+          .map(({ id }) => tx.objectStore('vectors').delete(keysUnder(id))),
         payloads.delete(record.id),
       ];
     }),

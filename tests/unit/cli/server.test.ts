@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { appendFileSync, chmodSync, readFileSync, renameSync } from 'node:fs';
+import { appendFileSync, rmSync, chmodSync, readFileSync, renameSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -142,6 +142,24 @@ describe('open', () => {
     expect(files[0].version).not.toBe(before.files[0].version);
     expect((await get(`${root}0`)).body).toBe(claudeCode('s3'));
     expect((await get(`${root}1`)).body).toBe(claudeCode('s3', 'c1'));
+  });
+
+  it('with --watch, serves a range of bytes, and says why a file cannot be read', async () => {
+    const { root, get, list } = await open(write('ranges/s4.jsonl', '0123456789'), '--watch');
+    const ranges = ['from=7', 'from=2&to=5', 'from=0&to=0', 'from=99'];
+    const bodies = await Promise.all(ranges.map(async (range) => (await get(`${root}0?${range}`)).body));
+    expect(bodies).toEqual(['789', '234', '', '']);
+    expect((await get(`${root}0?from=-1`)).status).toBe(404);
+
+    rmSync(pathOf('ranges/s4.jsonl'));
+    expect(await list()).toMatchObject({
+      files: [{ size: 10 }],
+      fault: expect.stringContaining('no such file'),
+    });
+    expect(await get(`${root}0`)).toMatchObject({
+      status: 500,
+      body: expect.stringContaining('no such file'),
+    });
   });
 
   it('with --watch, keeps the number of a file when another comes before it', async () => {

@@ -19,13 +19,16 @@ async function expectSameAsWhole(writes: Write[], random: Random, pieces: number
     const { session } = await following.catchUp();
     for (const [id, meaning] of meaningsOf(session)) {
       if (!meanings.has(id)) meanings.set(id, meaning);
-      if (meaning !== meanings.get(id)) expect.fail(`${id} was "${meanings.get(id)}", and is now "${meaning}".`);
+      if (meaning !== meanings.get(id))
+        expect.fail(`${id} was "${meanings.get(id)}", and is now "${meaning}".`);
     }
     return session;
   }
   async function compare() {
     const whole = await open(...[...written].map(([name, bytes]) => fileOf(name, bytes)));
-    expect(await shownBy(await look(), following.contents)).toEqual(await shownBy(whole.session, whole.contents));
+    expect(await shownBy(await look(), following.contents)).toEqual(
+      await shownBy(whole.session, whole.contents),
+    );
   }
 
   for (const [place, [name, data]] of writes.entries()) {
@@ -33,11 +36,14 @@ async function expectSameAsWhole(writes: Write[], random: Random, pieces: number
     if (random.chance(pieces / writes.length / 2)) {
       following.write(name, bytes.subarray(0, -random.int(1, data.length)));
       // The start of a file may hold no message yet.
-      await look().catch((error) => (error instanceof InputError && meanings.size === 0) || Promise.reject(error));
+      await look().catch(
+        (error) => (error instanceof InputError && meanings.size === 0) || Promise.reject(error),
+      );
     }
     written.set(name, bytes);
     following.write(name, bytes);
-    if (meanings.size > 0 && random.chance(pieces / writes.length / 2)) await (random.chance(0.1) ? compare() : look());
+    if (meanings.size > 0 && random.chance(pieces / writes.length / 2))
+      await (random.chance(0.1) ? compare() : look());
     if (place === writes.length - 1) await compare();
   }
 }
@@ -48,23 +54,29 @@ const linesOf = (path: string): Write[] =>
     .map((line) => ['run.jsonl', line]);
 
 describe('following in random pieces gives what a whole import does, and no id changes its meaning', () => {
-  const seeds = Number(process.env.FOLLOW_SEEDS ?? 6);
   it.each([
     ['Claude Code', claudeRun],
     ['Codex', codexRun],
-  ])('%s', { timeout: seeds * 5000 }, async (_, run) => {
-    for (let seed = 1; seed <= seeds; seed++) {
+  ])('%s', async (_, run) => {
+    for (let seed = 1; seed <= 6; seed++) {
       const random = new Random(seed, 'following');
       await expectSameAsWhole(run(random), random, random.pick([10, 40, 150]));
     }
   });
 
-  it.each(['claude-code/kettle', 'codex/tides', 'gemini-cli/garden', 'pi/bread', 'openhands/kiln'])('%s', (name) =>
-    expectSameAsWhole(linesOf(join('tests/fixtures/transcripts', `${name}.jsonl`)), new Random(1, name), 1000),
+  it.each(['claude-code/kettle', 'codex/tides', 'gemini-cli/garden', 'pi/bread', 'openhands/kiln'])(
+    '%s',
+    (name) =>
+      expectSameAsWhole(
+        linesOf(join('tests/fixtures/transcripts', `${name}.jsonl`)),
+        new Random(1, name),
+        1000,
+      ),
   );
 
-  it.skipIf(!hasSharedData).each(['claude-code/website-image', 'codex/session-view-2025'])('the sample %s', (name) =>
-    expectSameAsWhole(linesOf(sharedData('transcripts', `${name}.jsonl`)), new Random(1, name), 12),
+  it.skipIf(!hasSharedData).each(['claude-code/website-image', 'codex/session-view-2025'])(
+    'the sample %s',
+    (name) => expectSameAsWhole(linesOf(sharedData('transcripts', `${name}.jsonl`)), new Random(1, name), 12),
   );
 });
 
@@ -79,32 +91,43 @@ const RUNS = {
   Codex: [
     codex.header(),
     codex.said('user', 'Check the pumps'),
-    ...steps.flatMap((step) => [codex.count(step + 1), codex.call(`c${step}`), codex.output(`c${step}`, long(step))]),
+    ...steps.flatMap((step) => [
+      codex.count(step + 1),
+      codex.call(`c${step}`),
+      codex.output(`c${step}`, long(step)),
+    ]),
   ],
   'OpenAI Chat': steps.flatMap((step) => [
-    { role: 'assistant', content: null, tool_calls: [{ id: `c${step}`, function: { name: 'read', arguments: '{}' } }] },
+    {
+      role: 'assistant',
+      content: null,
+      tool_calls: [{ id: `c${step}`, function: { name: 'read', arguments: '{}' } }],
+    },
     { role: 'tool', tool_call_id: `c${step}`, content: long(step) },
   ]),
 };
 
 describe('an append', () => {
-  it.each(Object.keys(RUNS))('to %s counts only its own text, and leaves the log before it alone', async (format) => {
-    const following = await follower();
-    following.write('run.jsonl', jsonl(RUNS[format].slice(0, -2)));
-    const { session, run } = await following.catchUp();
-    const count = session.events.length;
-    const measure = vi.spyOn(following.contents, 'measure');
-    following.read.bytes = 0;
-    following.write('run.jsonl', jsonl(RUNS[format]));
-    const after = await following.catchUp();
+  it.each(Object.keys(RUNS))(
+    'to %s counts only its own text, and leaves the log before it alone',
+    async (format) => {
+      const following = await follower();
+      following.write('run.jsonl', jsonl(RUNS[format].slice(0, -2)));
+      const { session, run } = await following.catchUp();
+      const count = session.events.length;
+      const measure = vi.spyOn(following.contents, 'measure');
+      following.read.bytes = 0;
+      following.write('run.jsonl', jsonl(RUNS[format]));
+      const after = await following.catchUp();
 
-    expect(measure.mock.calls.map(([counted]) => counted)).toEqual(['{}', long(59)]);
-    expect(after.revision.kept).toBe(count);
-    expect(after.session).toBe(session);
-    if (format === 'OpenAI Chat') return;
-    expect(after.run.main.thread).toBe(run.main.thread);
-    expect(following.read.bytes).toBeLessThan(10_000);
-  });
+      expect(measure.mock.calls.map(([counted]) => counted)).toEqual(['{}', long(59)]);
+      expect(after.revision.kept).toBe(count);
+      expect(after.session).toBe(session);
+      if (format === 'OpenAI Chat') return;
+      expect(after.run.main.thread).toBe(run.main.thread);
+      expect(following.read.bytes).toBeLessThan(10_000);
+    },
+  );
 
   it('waits for a half-written line, but not for the line feed after a whole one', async () => {
     const following = await follower();
@@ -115,7 +138,11 @@ describe('an append', () => {
       const { run } = await following.catchUp();
       seen.push([run.steps, run.main.file.skipped.map((skipped) => skipped.line)]);
     }
-    expect(seen).toEqual([[1, []], [2, []], [2, [5]]]);
+    expect(seen).toEqual([
+      [1, []],
+      [2, []],
+      [2, [5]],
+    ]);
     expect(following.files.rewritten.size).toBe(0);
   });
 });

@@ -51,7 +51,10 @@ export function meaningsOf({ events }: Session) {
     events.flatMap((event): [unknown, string][] =>
       event.type === 'thread'
         ? [[event.thread, `begun at ${event.time}`]]
-        : blocksOf(event).map(({ id, kind, label, call }) => [id, `${event.thread} ${kind} ${label} ${call?.id}`]),
+        : blocksOf(event).map(({ id, kind, label, call }) => [
+            id,
+            `${event.thread} ${kind} ${label} ${call?.id}`,
+          ]),
     ),
   );
 }
@@ -59,7 +62,13 @@ export function meaningsOf({ events }: Session) {
 /** All that a session shows, with nothing that depends on ids or on where its texts are stored. */
 export async function shownBy(session: Session, contents) {
   const threads = [...session.threads.values()].sort((a, b) =>
-    a === session.main ? -1 : b === session.main ? 1 : `${a.title} ${a.history[0].time}` < `${b.title} ${b.history[0].time}` ? -1 : 1,
+    a === session.main
+      ? -1
+      : b === session.main
+        ? 1
+        : `${a.title} ${a.history[0].time}` < `${b.title} ${b.history[0].time}`
+          ? -1
+          : 1,
   );
   const places = new Map();
   for (const thread of threads) {
@@ -71,24 +80,46 @@ export async function shownBy(session: Session, contents) {
   for (const id of places.keys()) {
     const { block, time, from, until } = session.blocks.get(id);
     const call = block.call && { ...block.call, pair: places.get(block.call.pair) };
-    blocks.push({ ...block, id: undefined, call, content: await contents.sha256(block.content), time, from, until });
+    blocks.push({
+      ...block,
+      id: undefined,
+      call,
+      content: await contents.sha256(block.content),
+      time,
+      from,
+      until,
+    });
   }
   const { origin, ...start } = session.start;
   return {
     start,
-    files: origin.type === 'import' && [origin.files.toSorted((a, b) => a.name.localeCompare(b.name)), origin.ignored],
+    files: origin.type === 'import' && [
+      origin.files.toSorted((a, b) => a.name.localeCompare(b.name)),
+      origin.ignored,
+    ],
     blocks,
-    handles: [...session.handles].map(([name, { handle, step, retrievals }]) => [name, handle.tokens, step, retrievals.length]).sort(),
+    handles: [...session.handles]
+      .map(([name, { handle, step, retrievals }]) => [name, handle.tokens, step, retrievals.length])
+      .sort(),
     threads: threads.map((thread) => ({
       title: thread.title,
       startedBy: places.get(thread.startedBy),
       interruptions: thread.interruptions,
       edits: thread.edits.map(({ edit: { changes, ...edit }, step }) => ({ ...edit, step })),
-      windows: thread.steps.map(({ number }) => thread.windowAt(number).map(({ block }) => places.get(block.id)).join()),
+      windows: thread.steps.map(({ number }) =>
+        thread
+          .windowAt(number)
+          .map(({ block }) => places.get(block.id))
+          .join(),
+      ),
       window: thread.window.map(({ block }) => places.get(block.id)),
       figures: stepFigures(session, thread),
     })),
-    totals: { ...totalsOf(session), costUsd: totalsOf(session).costUsd.toFixed(4), missingOutput: totalsOf(session).missingOutput?.tokens },
+    totals: {
+      ...totalsOf(session),
+      costUsd: totalsOf(session).costUsd.toFixed(4),
+      missingOutput: totalsOf(session).missingOutput?.tokens,
+    },
     prices: pricesOf(session).toSorted((a, b) => a.title.localeCompare(b.title)),
   };
 }

@@ -12,7 +12,8 @@ const words = (random: Random) => `${random.hex(8)} é ${'lorem ipsum '.repeat(r
 
 function stamper() {
   let seconds = 0;
-  return (line: object) => `${JSON.stringify({ timestamp: new Date(Date.UTC(2026, 0, 5, 0, 0, ++seconds)), ...line })}\n`;
+  return (line: object) =>
+    `${JSON.stringify({ timestamp: new Date(Date.UTC(2026, 0, 5, 0, 0, ++seconds)), ...line })}\n`;
 }
 
 export function claudeRun(random: Random, turns = 5): Write[] {
@@ -46,18 +47,29 @@ export function claudeRun(random: Random, turns = 5): Write[] {
         const job = isMain && random.chance(0.2) && `Look into ${call}`;
         const block = job ? use(call, 'Task', { prompt: job }) : use(call, 'Read', { path: random.hex(4) });
         const parent = add(reply(id, block, usage(call === calls.at(-1))));
-        if (job) subAgents.push(agent(`s1/subagents/agent-${call}.jsonl`, job, { isSidechain: true, agentId: call }));
+        if (job)
+          subAgents.push(
+            agent(`s1/subagents/agent-${call}.jsonl`, job, { isSidechain: true, agentId: call }),
+          );
         const answer = () => {
           const isSaved = random.chance(0.15);
-          const body = isSaved ? `<persisted-output>\nFull output saved to: ${SAVED}/${call}.txt\n` : words(random);
-          add({ ...result(call, body), parentUuid: parent, toolUseResult: job ? { agentId: call } : undefined });
+          const body = isSaved
+            ? `<persisted-output>\nFull output saved to: ${SAVED}/${call}.txt\n`
+            : words(random);
+          add({
+            ...result(call, body),
+            parentUuid: parent,
+            toolUseResult: job ? { agentId: call } : undefined,
+          });
           if (isSaved) writes.push([`s1/tool-results/${call}.txt`, words(random)]);
-          if (random.chance(0.2)) add({ type: 'attachment', attachment: { type: 'skill_listing', content: call } });
+          if (random.chance(0.2))
+            add({ type: 'attachment', attachment: { type: 'skill_listing', content: call } });
         };
         if (isEager && !job) answer();
         else answers.push(answer);
       }
-      for (let running = subAgents; running.length > 0; ) running = running.filter((each) => !each.next().done);
+      for (let running = subAgents; running.length > 0;)
+        running = running.filter((each) => !each.next().done);
       for (const answer of answers) answer();
       if (random.chance(0.1)) {
         const replacements = [{ toolUseId: calls[0], replacement: 'A preview' }];
@@ -96,7 +108,8 @@ export function codexRun(random: Random, turns = 5): Write[] {
     const subAgents = [];
     for (let turn = 0; turn < (parent ? 1 : turns); turn++) {
       const hasRecords = random.chance(0.5);
-      const report = () => add(...(hasRecords ? [codex.record(++count)] : []), codex.count(hasRecords ? count : ++count));
+      const report = () =>
+        add(...(hasRecords ? [codex.record(++count)] : []), codex.count(hasRecords ? count : ++count));
       add(codex.started(), codex.line('turn_context', { model: 'gpt-5', truncation_policy: { limit: 300 } }));
       add(codex.said('user', words(random)));
       for (let steps = random.int(1, 4); steps > 0; steps--) {
@@ -105,7 +118,11 @@ export function codexRun(random: Random, turns = 5): Write[] {
         add(codex.reasoning, ...calls.map((call) => codex.call(call, child ? 'spawn_agent' : 'shell')));
         const isLate = random.chance(0.5);
         if (!isLate) report();
-        add(...calls.map((call) => codex.output(call, child ? JSON.stringify({ agent_id: child }) : words(random))));
+        add(
+          ...calls.map((call) =>
+            codex.output(call, child ? JSON.stringify({ agent_id: child }) : words(random)),
+          ),
+        );
         if (isLate) report();
         if (child) subAgents.push(agent(child, id));
         for (const running of subAgents) running.next();
@@ -117,7 +134,8 @@ export function codexRun(random: Random, turns = 5): Write[] {
       }
       add(codex.said('assistant', words(random)));
       report();
-      if (turn > 0 && random.chance(0.25)) add(codex.line('event_msg', { type: 'thread_rolled_back', num_turns: 1 }));
+      if (turn > 0 && random.chance(0.25))
+        add(codex.line('event_msg', { type: 'thread_rolled_back', num_turns: 1 }));
     }
   }
   Array.from(agent('main'));

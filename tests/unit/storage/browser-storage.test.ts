@@ -199,7 +199,8 @@ describe('payloads written in bulk', () => {
   it('are mended by being written again', async () => {
     const ids = await putAll();
     const database = await openDB('spillway');
-    for (const key of await database.getAllKeys('chunks')) await database.put('chunks', new Uint8Array(9), key);
+    for (const key of await database.getAllKeys('chunks'))
+      await database.put('chunks', new Uint8Array(9), key);
     database.close();
     await expect(isIntact(storage.payloads('reader'), ids[0])).rejects.toThrow('damaged');
     await putAll();

@@ -67,7 +67,8 @@ export class FollowedLog {
     const revision = { ...rest, kept: kept + this.budget.length };
     const session = (this.session = this.session!.revise(revision));
     const stores = await storage();
-    if (!(await stores.hold(id, () => stores.revise(id, revision, summaryOf(session), this.owner)))) return false;
+    if (!(await stores.hold(id, () => stores.revise(id, revision, summaryOf(session), this.owner))))
+      return false;
     rememberLog(id, session.events);
     await this.onUpdate({ type: 'revised', revision });
     return true;
@@ -85,7 +86,8 @@ export class FollowedLog {
   }
 }
 
-const budgetIn = (saved: SessionEvent[]): SessionEvent[] => saved.filter(({ type }) => type === 'budget').slice(-1);
+const budgetIn = (saved: SessionEvent[]): SessionEvent[] =>
+  saved.filter(({ type }) => type === 'budget').slice(-1);
 
 interface Saved {
   id: string;

@@ -23,12 +23,16 @@ class NotServedError extends InputError {}
 class UnreadableError extends InputError {}
 
 /** Opens what `spillway open` serves and, if it is watching, adds whatever its files gain. */
-export async function openServed(owner: string, choice: ServedChoice, onUpdate: UpdateListener): Promise<void> {
+export async function openServed(
+  owner: string,
+  choice: ServedChoice,
+  onUpdate: UpdateListener,
+): Promise<void> {
   const stores = await storage();
   // While the owner is held, a sweep spares its texts, which a later step may name again.
-  await job(SERVED_JOB, (signal) => stores.hold(owner, () => new Watch(owner, choice, onUpdate, signal).run())).finally(
-    () => void stores.sweep().catch(() => undefined),
-  );
+  await job(SERVED_JOB, (signal) =>
+    stores.hold(owner, () => new Watch(owner, choice, onUpdate, signal).run()),
+  ).finally(() => void stores.sweep().catch(() => undefined));
 }
 
 /** Follows one conversation among the served files. */
@@ -153,7 +157,9 @@ class Watch {
 
   private async fetch(file: string): Promise<Response> {
     const { signal } = this;
-    const response = await fetch(this.path + file, { signal, cache: 'no-store' }).catch(() => this.notServed());
+    const response = await fetch(this.path + file, { signal, cache: 'no-store' }).catch(() =>
+      this.notServed(),
+    );
     if (response.status === 500) throw new UnreadableError(await response.text());
     return response.ok ? response : this.notServed();
   }

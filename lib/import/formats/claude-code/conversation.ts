@@ -131,8 +131,17 @@ export class Conversation {
   /** Whether the model has been sent this call's result. */
   hasSent(callId: string): boolean {
     const { entries, copied } = this.thread;
-    const place = entries.findLastIndex((entry) => entry.type === 'item' && entry.kind === 'result' && entry.call?.id === callId);
-    return place >= 0 && place < Math.max(copied, entries.findLastIndex(({ type }) => type === 'response'));
+    const place = entries.findLastIndex(
+      (entry) => entry.type === 'item' && entry.kind === 'result' && entry.call?.id === callId,
+    );
+    return (
+      place >= 0 &&
+      place <
+        Math.max(
+          copied,
+          entries.findLastIndex(({ type }) => type === 'response'),
+        )
+    );
   }
 
   private add(line: JsonObject): void {

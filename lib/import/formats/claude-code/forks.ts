@@ -41,7 +41,9 @@ export function copyMarker(): Relate {
 
   function marked(line: JsonObject): JsonObject {
     const agent = agentOf(line);
-    const others = agent ? [...(holders.get(identityOf(line)) ?? [])].filter((holder) => holder !== agent) : [];
+    const others = agent
+      ? [...(holders.get(identityOf(line)) ?? [])].filter((holder) => holder !== agent)
+      : [];
     if (!others.some((holder) => holder === '' || starters.get(agent)?.has(holder))) return line;
     if (!copies.has(line)) copies.set(line, { ...line, forkedFrom: {} });
     return copies.get(line)!;
@@ -56,7 +58,8 @@ export function copyMarker(): Relate {
       for (const line of records.slice(file.marked.length)) {
         const agent = agentOf(line);
         if (agent) file.agents.add(agent);
-        for (const holder of addTo(holders, identityOf(line), agent) ?? []) if (holder !== agent) doubted.add(holder);
+        for (const holder of addTo(holders, identityOf(line), agent) ?? [])
+          if (holder !== agent) doubted.add(holder);
         if (addTo(starters, startedAgentOf(line), agent)) doubted.add(startedAgentOf(line));
       }
     }

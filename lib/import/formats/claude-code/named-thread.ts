@@ -62,10 +62,14 @@ export class NamedThread {
   private findTasks(): void {
     const { entries, copied } = this.thread;
     for (const call of entries.slice(Math.max(this.scanned, copied))) {
-      if (call.type !== 'item' || call.kind !== 'call' || !/^(Task|Agent)$/.test(call.call?.tool ?? '')) continue;
+      if (call.type !== 'item' || call.kind !== 'call' || !/^(Task|Agent)$/.test(call.call?.tool ?? ''))
+        continue;
       const prompt = asString(asObject(parseJson(textOf(call))).prompt);
       const children = [call.call?.id ?? '', `${sessionOf(this.first ?? {})}/${prompt}`];
-      this.tasks.set(call, children.map((child) => ({ child, call })));
+      this.tasks.set(
+        call,
+        children.map((child) => ({ child, call })),
+      );
     }
     // The last response may yet get more calls.
     this.scanned = entries.findLastIndex(({ type }) => type === 'response');

@@ -40,7 +40,10 @@ export class DistinctIds {
   rename(records: readonly JsonObject[]): JsonObject[] | undefined {
     const { latest, names } = this;
     for (const group of this.group(records)) {
-      const keys = group.lines.splice(0).map((line) => line.uuid ?? line).filter((key) => !names.has(key));
+      const keys = group.lines
+        .splice(0)
+        .map((line) => line.uuid ?? line)
+        .filter((key) => !names.has(key));
       if (group.name === undefined && keys.length === 0) continue;
       if (group.name === undefined) group.last = latest.get(group.id);
       const { id, last, input, turn } = group;
@@ -69,7 +72,8 @@ export class DistinctIds {
         thread.open = undefined;
         continue;
       }
-      if (thread.open?.id !== id) thread.open = { id, index: this.groups++, lines: [], input: 0, turn: thread.turn };
+      if (thread.open?.id !== id)
+        thread.open = { id, index: this.groups++, lines: [], input: 0, turn: thread.turn };
       groups.add(thread.open);
       thread.open.lines.push(line);
       thread.open.input = Math.max(thread.open.input, anthropicUsage(usage)?.input ?? 0);

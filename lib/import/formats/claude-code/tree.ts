@@ -60,7 +60,8 @@ export class Tree {
     const { gained, lost } = this.movePath();
     const startsBranch = (line: JsonObject): boolean =>
       isPrompt(line) || (line.type === 'assistant' && !this.responses.get(responseIdOf(line)));
-    if (lost.some(startsBranch) || gained.some((line) => this.leftResponses.has(responseIdOf(line)))) return undefined;
+    if (lost.some(startsBranch) || gained.some((line) => this.leftResponses.has(responseIdOf(line))))
+      return undefined;
 
     const branches: Branches = { current: [], left: [] };
     for (const line of lines) {

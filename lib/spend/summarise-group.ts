@@ -7,8 +7,9 @@ import { InputError, messageOf } from '../core/text/errors';
 import { formatInteger, plural } from '../core/text/format';
 import type { InputFile } from '../import/input-file';
 import { flatten, joinThreads, type ThreadInFile, type ThreadTree } from '../import/join-threads';
-import { parseFile, readThreads, relateFiles, type ParsedFile } from '../import/read-file';
+import { parseFile, relateFiles, type ParsedFile } from '../import/read-file';
 import { isSavedOutput } from '../import/saved-output';
+import { ThreadReader } from '../import/thread-reader';
 import { unpack } from '../import/unpack';
 import { responsesOf, summariseRun } from './summarise-run';
 
@@ -38,7 +39,7 @@ class GroupReader {
     const files = new Map<ThreadInFile['file'], ParsedFile>();
     for (const file of related.filter(({ source }) => !source.isContext)) {
       await this.attempt(this.pathOf(file), () => {
-        for (const each of readThreads(file)) {
+        for (const each of new ThreadReader().read(file)) {
           threads.push(each);
           files.set(each.file, file);
         }
@@ -129,7 +130,7 @@ class GroupReader {
     for (const file of this.parsed) {
       if (sources.has(file.source) || file.importer.isFragment?.(file.records)) continue;
       await this.attempt(this.pathOf(file), () => {
-        const [{ thread: old }] = readThreads(file);
+        const [{ thread: old }] = new ThreadReader().read(file);
         const heir = threads.find(({ thread }) => thread.keys[0] === old.keys[0])?.thread;
         if (!heir) return;
         const known = new Set([...responsesOf(heir), ...heir.abandoned].map((call) => likenessOf(call, '')));

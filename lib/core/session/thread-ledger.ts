@@ -154,7 +154,8 @@ export class ThreadLedger {
       if (isEdit(entry)) this.addEdit(entry, bill);
       else this.addAction(entry);
     }
-    for (let call; (call = thread.discarded.at(position.discarded))?.step === number; position.discarded++) {
+    while (thread.discarded.at(position.discarded)?.step === number) {
+      const call = thread.discarded[position.discarded++];
       // A what-if leaves these out, because it compares policies and they were the server's fault.
       if (basis === 'estimated') continue;
       (bill.discarded ??= []).push({ usage: call.usage, price: priceFor(call.model, table, call.price) });

@@ -79,7 +79,8 @@ class RolloutReader implements RecordReader {
   add(records: readonly JsonObject[]): Reading | undefined {
     const { calls, rollout, copy: before } = this;
     const hasLines = records.some(isLine);
-    const lines = (this.isBare ??= !hasLines) ? wrapBareItems(records) : records;
+    this.isBare ??= !hasLines;
+    const lines = this.isBare ? wrapBareItems(records) : records;
     const hadUsage = calls.usages.size > 0;
     if ((this.isBare && hasLines) || this.endsInUsage || !calls.add(lines)) return undefined;
     // Where a response ends depends on whether the file reports any usage.

@@ -121,7 +121,9 @@ function BlockText({ placed, look, draw, ...fold }: TextProps): ReactNode {
           ((text) => (look === 'prose' ? <Markdown text={text} links={links} /> : <Terminal text={text} />))}
       </Folded>
       {(about || isEmpty) && (
-        <p className={styles.aside}>{[isEmpty && '(empty)', about].filter(Boolean).join(' · ')}</p>
+        <p className={styles.aside}>
+          {[isEmpty && (look === 'prose' ? 'No text' : 'No output'), about].filter(Boolean).join(' · ')}
+        </p>
       )}
     </>
   );

@@ -28,7 +28,6 @@ export function Conversation({ open, actions }: { open: OpenSession; actions?: R
   return (
     <Pane
       name="Transcript"
-      hint="the whole conversation"
       canEnlarge
       footer={<ChatFooter open={open} />}
       actions={

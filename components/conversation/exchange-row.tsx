@@ -31,9 +31,9 @@ export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
   const [input, output] = [useExcerpt(call?.block.content), useExcerpt(resultFate.shown?.block.content)];
   const view = useMemo(() => input && viewOfCall(input.text), [input]);
   const { tool } = first.block.call!;
-  const { failed, form } = { ...shown.block, failed: result?.block.failed };
+  const [failed, { form }] = [result?.block.failed, shown.block];
   const isFailed = useMemo(
-    () => (input && output ? showsFailure(tool, input, output, failed) : !!failed),
+    () => (input && output ? showsFailure({ tool, input: input.text }, output, failed) : !!failed),
     [tool, input, output, failed],
   );
   const inspectBlock = ({ block }: PlacedBlock): void => inspect(entry, { type: 'block', id: block.id });
@@ -50,6 +50,7 @@ export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
           <button
             type="button"
             data-head
+            data-minor={!!view?.command || undefined}
             aria-label={name.filter(Boolean).join(', ')}
             title={first.block.label}
             onClick={() => inspectBlock(last)}

@@ -8,7 +8,7 @@ import { Modal } from '../ui/modal';
 import styles from './text.module.css';
 
 function absence({ type, bytes }: Opaque): string {
-  if (type === 'encrypted') return `Encrypted: only the provider can read this (${formatBytes(bytes)}).`;
+  if (type === 'encrypted') return 'Encrypted: only the provider can read this.';
   const what = type === 'image' ? 'An image' : 'A file';
   return bytes > 0
     ? `${what} of ${formatBytes(bytes)}, which this session does not keep.`

@@ -1,6 +1,5 @@
 import type { ReactNode } from 'react';
-import { textAction } from '@/lib/analysis/findings/attempts';
-import { showsFailure } from '@/lib/analysis/reading/excerpt';
+import { actionIn, showsFailure } from '@/lib/analysis/reading/excerpt';
 import type { Block } from '@/lib/core/session/blocks';
 import { useExcerpt } from '@/lib/state/excerpts';
 import { isHarnessNote } from '@/lib/wire/parts';
@@ -35,9 +34,9 @@ export function MessageRow({ entry }: { entry: EntryOf<'message'> }): ReactNode 
   const { inspect } = useReading();
   const { shown = placed } = useFate(entry, placed);
   const asked = useExcerpt(answers?.block.content);
-  const action = asked && textAction(asked.end ?? asked.text);
+  const action = asked && actionIn(asked);
   const output = useExcerpt(action && block.content);
-  const isFailed = !!action && !!output && showsFailure(action.tool, { text: action.input }, output);
+  const isFailed = !!action && !!output && showsFailure(action, output);
   const role = action ? 'user' : roleOf(block);
   const [name, lines] = ROLES[role];
   const isOutput = !!action || role === 'harness';

@@ -41,6 +41,7 @@ export function LessonWorkbench({ open, showing }: { open: OpenSession; showing:
       <Panes
         open={open}
         front={front}
+        isGuided
         leaveOut={fitsTwo ? (pane === 'Window' ? 'Transcript' : 'Window') : undefined}
       />
       <TraceSelection />

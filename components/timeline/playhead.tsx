@@ -1,7 +1,8 @@
 import { useMemo, type ReactNode } from 'react';
+import { inspectStep } from '@/lib/state/open-panes';
 import type { OpenSession } from '@/lib/state/open-session';
 import { useSearchStore } from '@/lib/state/search-store';
-import { select, useViewStore } from '@/lib/state/view-store';
+import { useViewStore } from '@/lib/state/view-store';
 import { formatInteger } from '@/lib/core/text/format';
 import { BAND_HEIGHT, CACHE_HEIGHT, isInRange, stepCentre, stepTicks, thinned, type Frame } from './frame';
 import { textWidth } from './labels';
@@ -53,7 +54,7 @@ export function Playhead({ frame, open }: { frame: Frame; open: OpenSession }): 
         role="slider"
         aria-label="Step"
         tabIndex={0}
-        onKeyDown={(event) => event.key === 'Enter' && select({ type: 'step' })}
+        onKeyDown={(event) => event.key === 'Enter' && inspectStep()}
         aria-valuemin={1}
         aria-valuemax={figures.length}
         aria-valuenow={step}

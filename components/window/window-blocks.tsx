@@ -4,6 +4,7 @@ import type { StepFigures } from '@/lib/analysis/step-figures';
 import { categoryOf, isModelOutput } from '@/lib/core/session/categories';
 import { originalOf, tokensIn, type PlacedBlock } from '@/lib/core/session/thread';
 import { callEngine } from '@/lib/state/engine-calls';
+import { inspectStep } from '@/lib/state/open-panes';
 import type { OpenSession } from '@/lib/state/open-session';
 import { usePaneStep } from '@/lib/state/pane-steps';
 import { select } from '@/lib/state/view-store';
@@ -46,7 +47,7 @@ export function WindowBlocks({ open }: { open: OpenSession }): ReactNode {
           lead={<Swatch band="unaccounted" />}
           figure={formatCompact(figures.unaccounted)}
           isFaded
-          onClick={() => select({ type: 'step' })}
+          onClick={inspectStep}
         >
           Unaccounted: reported, but not in the transcript
         </Row>

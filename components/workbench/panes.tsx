@@ -1,10 +1,11 @@
 import { memo, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
-import { hasNoModelCalls, isOtherAgentsRun } from '@/lib/core/session/other-agents';
+import { hasNoModelCalls } from '@/lib/core/session/other-agents';
 import { useViewStore } from '@/lib/state/view-store';
 import { Timeline } from '../timeline/timeline';
 import { Deferred } from '../ui/deferred';
 import { lazyPart } from '../ui/lazy';
+import { BroughtIntoView } from './brought-into-view';
 import { useIsNarrow } from './pane-row';
 import { SessionPanes, type PanesProps } from './session-panes';
 import styles from './workbench.module.css';
@@ -12,7 +13,7 @@ import styles from './workbench.module.css';
 const WhatIfPanes = lazyPart(async () => (await import('../what-if/what-if-panes')).WhatIfPanes);
 
 /** The timeline, above the session's panes or a what-if's. Memoised, as each new address renders the page again. */
-export const Panes = memo(function Panes({ open, front, leaveOut }: PanesProps): ReactNode {
+export const Panes = memo(function Panes({ open, front, leaveOut, isGuided }: PanesProps): ReactNode {
   const whatIf = useViewStore((state) => state.whatIf);
   const timeline = <Timeline open={open} />;
   const panes =
@@ -26,19 +27,19 @@ export const Panes = memo(function Panes({ open, front, leaveOut }: PanesProps):
     const two = <SessionPanes open={open} front={front} leaveOut="Window" />;
     return isNarrow ? two : <div className={styles.panes}>{two}</div>;
   }
-  // With few offloaded results to draw, the chart can leave more room for reading.
-  const isForReading = isOtherAgentsRun(open.session.start) && open.session.handles.size <= 2;
+  // A transcript has few offloaded results to draw, so its chart can leave more room for reading.
+  const isImport = open.session.start.origin.type === 'import';
   if (isNarrow) {
     return (
       <>
-        <div style={{ height: isForReading ? 340 : 430 }}>{timeline}</div>
-        {panes}
+        <div style={{ height: isImport ? 340 : 430 }}>{timeline}</div>
+        <BroughtIntoView isOff={isGuided}>{panes}</BroughtIntoView>
       </>
     );
   }
   return (
     <Group orientation="vertical" className={styles.panes}>
-      <Panel defaultSize={isForReading ? 250 : '48%'} minSize={250}>
+      <Panel defaultSize={isImport ? 270 : '48%'} minSize={250}>
         {timeline}
       </Panel>
       <Separator className={styles.divider} aria-label="Resize: Timeline" />

@@ -1,7 +1,7 @@
-import { useEffect, useEffectEvent, useRef, type ReactNode } from 'react';
+import { useEffect, useEffectEvent, type ReactNode } from 'react';
 import { hasNoModelCalls } from '@/lib/core/session/other-agents';
 import { useFindings } from '@/lib/state/findings-store';
-import type { Selection } from '@/lib/state/location';
+import type { Selection, ViewLocation } from '@/lib/state/location';
 import {
   closePane,
   resetPanes,
@@ -23,8 +23,6 @@ import { TabbedPane } from '../ui/pane';
 import { HeaviestBlocks, ToolTotals } from '../window/weights';
 import { WindowBlocks } from '../window/window-blocks';
 import { PaneRow, useIsNarrow } from './pane-row';
-import { useBringIntoView } from './use-bring-into-view';
-import styles from './workbench.module.css';
 
 const HINTS: Record<SidePane, string> = {
   Window: 'What the model saw at this step',
@@ -35,42 +33,34 @@ export interface PanesProps {
   open: OpenSession;
   /** Passing a new object here opens that pane. */
   front?: { pane: string };
+  /** In a lesson, which itself scrolls to the pane that it is about. */
+  isGuided?: boolean;
   /** For a page that has room for only two panes, or a session that has no window. */
   leaveOut?: 'Transcript' | 'Window';
 }
 
-/** Where trouble begins is for reading. Anything else that is selected opens in the inspector. */
-function paneFor(selection: Selection, step: number, thread: string): 'Transcript' | 'Inspector' | undefined {
-  const place =
-    selection.type === 'block' && !selection.line ? [selection.id] : selection.type === 'step' && step;
-  if (place && troubleAt(useFindings.getState().findings, thread, place)) return 'Transcript';
-  // Someone who has closed the inspector clicks on the chart to read on from there.
-  return selection.type === 'step' && useOpenPanes.getState().Inspector === false ? undefined : 'Inspector';
+/** Every open pane follows a step, and where trouble begins is for reading. All else opens in the inspector. */
+function paneFor(selection: Selection, thread: string): string | undefined {
+  if (selection.type === 'step') return undefined;
+  const blocks = selection.type === 'block' && !selection.line ? [selection.id] : [];
+  return troubleAt(useFindings.getState().findings, thread, blocks) ? 'Transcript' : 'Inspector';
 }
 
 /** The conversation, and beside it whichever of the search's results, the window and the inspector are open. */
 export function SessionPanes({ open, front, leaveOut }: PanesProps): ReactNode {
   const isSearching = useSearchStore((state) => state.query !== '');
-  const hasSelection = useViewStore((state) => !!state.selection);
   const chosen = useOpenPanes();
   const isNarrow = useIsNarrow();
-  const element = useRef<HTMLDivElement>(null);
-  const bringIntoView = useBringIntoView(element);
 
-  const onSelect = useEffectEvent((selection: Selection | undefined, step: number) => {
+  const onSelect = useEffectEvent(({ selection, thread = open.session.main.id }: ViewLocation) => {
     keepFocusNear(document.activeElement);
-    const pane =
-      selection && paneFor(selection, step, useViewStore.getState().thread ?? open.session.main.id);
+    const pane = selection && paneFor(selection, thread);
     if (pane) showPane(pane);
-    // A lesson scrolls to the pane that it is about.
-    if (pane && isNarrow && !front) bringIntoView();
   });
   useEffect(() => {
     if (useViewStore.getState().selection) showPane('Inspector');
     const stops = [
-      useViewStore.subscribe(
-        (now, before) => now.selection !== before.selection && onSelect(now.selection, now.step),
-      ),
+      useViewStore.subscribe((now, before) => now.selection !== before.selection && onSelect(now)),
       useSearchStore.subscribe(
         (now, before) => now.query !== before.query && now.query && showPane('Search'),
       ),
@@ -104,16 +94,14 @@ export function SessionPanes({ open, front, leaveOut }: PanesProps): ReactNode {
     panes.Window = <WindowPane open={open} />;
   if (isNarrow || isOpen.Inspector || leaveOut === 'Transcript') panes.Inspector = <Inspector open={open} />;
 
-  const first = hasOverview || hasSelection ? 'Inspector' : 'Transcript';
+  const first = hasOverview ? 'Inspector' : 'Transcript';
   const shown = chosen.front && chosen.front in panes ? chosen.front : first;
   const isFull = Object.keys(panes).length > 2;
   const sizes = Object.keys(panes).map((name, index) =>
     index === 0 ? undefined : name === 'Inspector' ? (isFull ? 35 : 41) : isFull ? 25 : 30,
   );
   return (
-    <div ref={element} className={styles.paneRow}>
-      <PaneRow tab={[shown, (name) => useOpenPanes.setState({ front: name })]} sizes={sizes} panes={panes} />
-    </div>
+    <PaneRow tab={[shown, (name) => useOpenPanes.setState({ front: name })]} sizes={sizes} panes={panes} />
   );
 }
 

@@ -1,6 +1,7 @@
 import { create } from 'zustand';
 import type { Session } from '../core/session/session';
 import { isOtherAgentsRun } from '../core/session/other-agents';
+import { select } from './view-store';
 
 export type SidePane = 'Window' | 'Inspector';
 
@@ -16,6 +17,11 @@ export function showPane(name: string): void {
     front: name,
     ...((name === 'Window' || name === 'Inspector') && { [name]: true }),
   });
+}
+
+export function inspectStep(): void {
+  select({ type: 'step' });
+  showPane('Inspector');
 }
 
 export const closePane = (name: SidePane): void =>

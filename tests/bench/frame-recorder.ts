@@ -7,6 +7,8 @@ export interface Frame {
   /** Read from the axis as it is drawn. */
   firstShown: number;
   stepsShown: number;
+  /** How far the conversation has scrolled since the recording began, in pixels. */
+  scrolled: number;
 }
 
 export interface Recording {
@@ -51,6 +53,14 @@ function startRecording() {
   const slider = chart.querySelector('[role=slider]');
   const plot = chart.querySelector('#plot rect');
   const scene = chart.querySelector('[role=img]');
+  const reader = document.querySelector('ul[aria-label=Transcript]').parentElement;
+  const startedAt = reader.scrollTop;
+  let scrolled = 0;
+  // Only under the wheel: a jump to the playhead is no frame of scrolling.
+  const watching = new AbortController();
+  const watch = () =>
+    reader.addEventListener('scroll', () => (scrolled = reader.scrollTop - startedAt), watching);
+  reader.addEventListener('wheel', watch, { once: true, passive: true, signal: watching.signal });
   function view() {
     const ticks = [...scene.querySelectorAll(':scope > text[text-anchor=middle]')];
     const [first, last] = [ticks[0], ticks.at(-1)].map((tick) => ({
@@ -59,6 +69,7 @@ function startRecording() {
     }));
     const stepsPerPixel = (last.step - first.step) / (last.x - first.x);
     return {
+      scrolled,
       step: Number(slider.getAttribute('aria-valuenow')),
       firstShown: first.step - (first.x - Number(plot.getAttribute('x'))) * stepsPerPixel,
       stepsShown: Number(plot.getAttribute('width')) * stepsPerPixel,
@@ -76,6 +87,7 @@ function startRecording() {
   });
   return () => {
     cancelAnimationFrame(request);
+    watching.abort();
     return { frames, longTasks: takeLongTasks() };
   };
 }

@@ -45,6 +45,16 @@ export const TRIALS: Trial[] = [
     act: (hands) => hands.pan(180, 18),
     moves: ['firstShown', 4500, 7500],
   },
+  {
+    name: 'Scroll the conversation down, 2,400 pixels a second',
+    act: (hands) => hands.read(240, 40),
+    moves: ['scrolled', 500, 8000],
+  },
+  {
+    name: 'Scroll the conversation up, 2,400 pixels a second',
+    act: (hands) => hands.read(240, -40),
+    moves: ['scrolled', -3000, -500],
+  },
   { name: 'Replay at 16×', act: replay, moves: ['step', 5020, 5090] },
   {
     name: 'Replay at 16×, with 260 steps moving along',

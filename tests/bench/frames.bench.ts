@@ -1,4 +1,4 @@
-// Frames while a long session is scrubbed, zoomed and replayed, in Chromium with a profile on disk.
+// Frames while a long session is scrubbed, zoomed, read and replayed, in Chromium with a profile on disk.
 
 import { mkdtempSync, rmSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';

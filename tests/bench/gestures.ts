@@ -19,7 +19,7 @@ async function paced(count: number, gap: number, send: (index: number) => Promis
 
 export type Gestures = Awaited<ReturnType<typeof gesturesOn>>;
 
-/** Real input on the timeline, which the browser itself turns into events. */
+/** Real input on the timeline and the conversation, which the browser itself turns into events. */
 export async function gesturesOn(page: Page) {
   const devTools = await page.context().newCDPSession(page);
   const chart = await page.locator('[data-chart]').boundingBox();
@@ -29,9 +29,11 @@ export async function gesturesOn(page: Page) {
   // On the axis, where there is no mark to open.
   const y = chart.y + chart.height - 10;
   const middle = { x: left + width / 2, y: chart.y + chart.height / 2 };
-  const wheel = (count: number, turn: { deltaX: number; deltaY: number; modifiers?: number }) =>
+  const pane = await page.getByRole('region', { name: 'Transcript' }).boundingBox();
+  const text = { x: pane.x + pane.width / 2, y: pane.y + pane.height / 2 };
+  const wheel = (count: number, turn: { deltaX: number; deltaY: number; modifiers?: number }, at = middle) =>
     paced(count, EVENT_MS, () =>
-      devTools.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...middle, ...turn }),
+      devTools.send('Input.dispatchMouseEvent', { type: 'mouseWheel', ...at, ...turn }),
     );
 
   return {
@@ -52,6 +54,7 @@ export async function gesturesOn(page: Page) {
       await devTools.send('Input.dispatchKeyEvent', { type: 'keyUp', key });
     },
     zoom: (count: number, deltaY: number) => wheel(count, { deltaX: 0, deltaY, modifiers: CONTROL_KEY }),
+    read: (count: number, deltaY: number) => wheel(count, { deltaX: 0, deltaY }, text),
     pan: (count: number, deltaX: number) => wheel(count, { deltaX, deltaY: 0 }),
   };
 }

@@ -49,7 +49,7 @@ test('an edited window and an edited message wait while something else is inspec
 
   const editMessage = async () => {
     await region(page, 'Transcript')
-      .getByRole('button', { name: /^1 .*fail/i })
+      .getByRole('button', { name: /^User: .*fail/i })
       .first()
       .click();
     await button(page, 'Edit this message and fork').click();

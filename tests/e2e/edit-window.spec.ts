@@ -1,4 +1,4 @@
-import { button, expect, expectStop, inspector, playhead, region, test } from './support';
+import { button, expect, expectStop, inspector, playhead, region, showPane, test } from './support';
 
 test('a window edited in Monaco goes on as a fork, and a refused edit is kept', async ({ page }) => {
   await page.goto('/session/?scenario=failing-build&policy=clm&step=2&select=step');
@@ -22,5 +22,6 @@ test('a window edited in Monaco goes on as a fork, and a refused edit is kept', 
   await expectStop(page, 'answered');
   await playhead(page).press('Home');
   await playhead(page).press('ArrowRight');
+  await showPane(page, 'Window');
   await expect(region(page, 'Window')).toContainText('Notes from the user');
 });

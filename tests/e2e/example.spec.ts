@@ -10,6 +10,7 @@ import {
   playhead,
   pointAt,
   region,
+  showPane,
   tab,
   test,
 } from './support';
@@ -62,6 +63,7 @@ test('search ticks its hits on the timeline, and opens them', async ({ page }) =
 test('the heaviest block and the totals by tool lead to the same oversized result', async ({ page }) => {
   const pane = region(page, 'Window');
   const heading = inspector(page).getByRole('heading', { level: 2 });
+  await showPane(page, 'Window');
   await tab(pane, 'Heaviest').click();
   const heaviest = pane.getByRole('list', { name: 'Heaviest blocks' }).getByRole('button').first();
   await expect(heaviest).toContainText(/[\d.]+k × \d+ = [\d.]+[kM]$/);

@@ -11,6 +11,7 @@ import {
   pointAt,
   recordPlayhead,
   region,
+  showPane,
 } from './support';
 
 const heading = (page) => inspector(page).getByRole('heading', { level: 2 });
@@ -38,6 +39,7 @@ test('the mouse scrubs, and every pane follows', async ({ page }) => {
   await expectStep(page, 12);
   await expect(heading(page)).toHaveText('Step 12');
   await expect(region(page, 'Figures')).toContainText('Step 12, counted');
+  await showPane(page, 'Window');
   await expect(page.getByRole('list', { name: 'The window at step 12' })).toBeVisible();
 
   await page.mouse.move(1, start.y);

@@ -10,6 +10,7 @@ import {
   playhead,
   region,
   runStatus,
+  showPane,
   tab,
 } from './support';
 
@@ -46,6 +47,7 @@ test('a wrapped agent’s timeline grows, and outlasts its server', async ({ pag
     `/payloads/${hash.slice(0, 12)}`,
   );
 
+  await showPane(page, 'Window');
   await button(page, 'Copy request').click();
   await expect.poll(() => clipboard(page)).toBe(live.provider.requests[1].raw.toString());
   await page.reload();

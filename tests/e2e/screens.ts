@@ -10,6 +10,7 @@ import {
   openStart,
   playhead,
   region,
+  showPane,
   tab,
 } from './support';
 
@@ -22,12 +23,6 @@ const LOG_FILE = { name: 'boiler.log', mimeType: 'text/plain', buffer: Buffer.fr
 const dialog = (page: Page) => page.getByRole('dialog');
 const menuItem = (page: Page, name: string) => page.getByRole('menuitem', { name });
 const editor = (page: Page) => page.locator('.view-line').first().waitFor();
-
-/** A narrow screen shows one pane at a time. */
-async function showPane(page: Page, name: string) {
-  const pane = tab(page.getByRole('tablist', { name: 'Panes' }), name);
-  if (await pane.isVisible()) await pane.click();
-}
 
 async function lookAndClose(page: Page, look: Look, state: string) {
   await dialog(page).waitFor();
@@ -86,7 +81,9 @@ const transcript: Tour = async (page, look) => {
   await editor(page);
   await look('compaction');
   await showPane(page, 'Transcript');
-  await region(page, 'Transcript').getByRole('listitem').last().click();
+  await region(page, 'Transcript')
+    .getByRole('button', { name: /^Summary/ })
+    .click();
   await look('block');
 
   await button(page, 'What if…').click();

@@ -1,6 +1,6 @@
 import { PROVIDERS } from '@/lib/wire/formats';
 import { addModel, expectAnswer, openSettings, says, startChat, test } from './models-support';
-import { button, expect, inspector, playhead, tab } from './support';
+import { button, expect, inspector, playhead, showPane, tab } from './support';
 
 for (const provider of PROVIDERS) {
   test(`${provider}: "Copy request" gives the body that was sent`, async ({ page, context, standIn }) => {
@@ -12,6 +12,7 @@ for (const provider of PROVIDERS) {
     await startChat(page, 'Hello.');
     await expectAnswer(page, 'Hello to you.');
 
+    await showPane(page, 'Window');
     await button(page, 'Copy request').click();
     await expect
       .poll(() => page.evaluate(() => navigator.clipboard.readText()))

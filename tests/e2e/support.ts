@@ -120,6 +120,16 @@ export const button = (scope: Scope, name: string | RegExp) =>
 export const tab = (scope: Scope, name: string) => scope.getByRole('tab', { name, exact: true });
 export const region = (scope: Scope, name: string) => scope.getByRole('region', { name, exact: true });
 export const inspector = (page: Page) => region(page, 'Inspector');
+
+/** Opens a pane beside the conversation or, on a narrow screen, brings its tab to the front. */
+export async function showPane(page: Page, name: string) {
+  const control = tab(page.getByRole('tablist', { name: 'Panes' }), name).or(
+    button(region(page, 'Transcript'), name),
+  );
+  await region(page, name).or(control).first().waitFor();
+  if (!(await region(page, name).isVisible())) await control.click();
+}
+
 export const playhead = (page: Page) => page.getByRole('slider', { name: 'Step', exact: true });
 export const runStatus = (page: Page) => region(page, 'Figures').getByRole('status');
 

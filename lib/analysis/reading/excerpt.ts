@@ -1,10 +1,10 @@
 import type { Content } from '../../core/payload/content';
 import type { Contents } from '../../core/payload/contents';
 import { readSlice } from '../../core/payload/ranges';
-import type { BlockId } from '../../core/session/blocks';
+import type { Block, BlockId } from '../../core/session/blocks';
 import { actionsOf, originalOf, type Thread } from '../../core/session/thread';
 import { fromUtf8 } from '../../core/text/strings';
-import { hasFailed } from '../findings/attempts';
+import { hasFailed, textAction, type Attempt } from '../findings/attempts';
 
 const START_BYTES = 64_000;
 const END_BYTES = 2000;
@@ -26,21 +26,29 @@ export async function excerptOf(content: Content, contents: Contents): Promise<E
   return { text: await read(0, START_BYTES), end: await read(bytes - END_BYTES, bytes) };
 }
 
-export const showsFailure = (
-  tool: string,
-  input: Excerpt,
-  { text, end }: Excerpt,
-  failed?: boolean,
-): boolean => hasFailed({ step: 0, tool, input: input.text, output: end ? `${text}\n${end}` : text, failed });
+type Call = Pick<Attempt, 'tool' | 'input'>;
+
+/** The command with which a message ends, for an agent that has no tools. */
+export const actionIn = ({ text, end }: Excerpt): Call | undefined => textAction(end ?? text);
+
+export const showsFailure = (call: Call, { text, end }: Excerpt, failed?: boolean): boolean =>
+  hasFailed({ ...call, step: 0, output: end ? `${text}\n${end}` : text, failed });
 
 /** The results whose text says that their call failed. Many harnesses do not mark these. */
 export async function failedResults(thread: Thread, contents: Contents): Promise<BlockId[]> {
+  const actions = actionsOf(thread).map(({ block }) => block);
+  const actsInText = !actions.some(({ call }) => call);
+  const read = ({ content }: Block): Promise<Excerpt> => excerptOf(content, contents);
+
+  async function callBefore({ kind, call }: Block, before?: Block): Promise<Call | undefined> {
+    if (actsInText && kind === 'user' && before?.kind === 'assistant') return actionIn(await read(before));
+    const made = kind === 'result' && call && thread.pair(call.pair).call;
+    return made ? { tool: call.tool, input: (await read(originalOf(made).block)).text } : undefined;
+  }
   const ids: BlockId[] = [];
-  for (const { block } of actionsOf(thread)) {
-    const call = block.kind === 'result' && block.call && thread.pair(block.call.pair).call;
-    if (!call) continue;
-    const input = await excerptOf(originalOf(call).block.content, contents);
-    if (showsFailure(block.call!.tool, input, await excerptOf(block.content, contents))) ids.push(block.id);
+  for (const [index, block] of actions.entries()) {
+    const call = await callBefore(block, actions[index - 1]);
+    if (call && showsFailure(call, await read(block), block.failed)) ids.push(block.id);
   }
   return ids;
 }

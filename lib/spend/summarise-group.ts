@@ -68,7 +68,7 @@ class GroupReader {
     } catch (error) {
       this.signal?.throwIfAborted();
       const reason =
-        error instanceof InputError ? error.message : `It could not be read: ${messageOf(error)}`;
+        error instanceof InputError ? error.message : `It could not be read: ${messageOf(error).replace(/\.?$/, '.')}`;
       this.found.skipped.push({
         path,
         reason: reason.startsWith(`${path} `) ? `It${reason.slice(path.length)}` : reason,

@@ -7,15 +7,11 @@ import type { ModelCall, Piece } from './history';
 import type { CallSummary, ResultSource, SessionSummary } from './summary';
 
 const EXAMPLE_LENGTH = 160;
-/** No price changes more often than this, and a look-up is slow. */
-const PRICE_PERIOD_MS = 1_800_000;
 
 /** A session's models and tools, each listed once, and the ids of its calls. */
 export class Catalogue {
   readonly models: SessionSummary['models'] = [];
   readonly sources: ResultSource[] = [];
-  private readonly modelPlaces = new Map<string, number>();
-  private readonly pricePlaces = new Map<string | ModelCall['price'], Map<string, number>>();
   private readonly sourcePlaces = new Map<string, number>();
   private readonly largest: number[] = [];
   private readonly repeats = new Map<string, number>();
@@ -52,25 +48,11 @@ export class Catalogue {
     return repeats ? `${likeness}:${repeats}` : likeness;
   }
 
-  private model({ model: name = '', time, price }: ModelCall): number {
-    const when = price === undefined ? String(time && Math.floor(time / PRICE_PERIOD_MS)) : price;
-    const places = this.pricePlaces.get(when) ?? new Map<string, number>();
-    this.pricePlaces.set(when, places);
-    const place =
-      places.get(name) ??
-      this.placeOf(
-        name,
-        price === undefined && name ? this.list.price({ model: name, time }) : (price ?? undefined),
-      );
-    places.set(name, place);
-    return place;
-  }
-
-  private placeOf(name: string, price: Price | undefined): number {
-    const key = JSON.stringify([name, price]);
-    const place = this.modelPlaces.get(key) ?? this.models.push({ name, ...(price && { price }) }) - 1;
-    this.modelPlaces.set(key, place);
-    return place;
+  private model({ model: name = '', time, price: recorded }: ModelCall): number {
+    const price = recorded === undefined && name ? this.list.price({ model: name, time }) : (recorded ?? undefined);
+    const isSame = (other?: Price): boolean => other === price || JSON.stringify(other) === JSON.stringify(price);
+    const place = this.models.findLastIndex((model) => model.name === name && isSame(model.price));
+    return place >= 0 ? place : this.models.push({ name, ...(price && { price }) }) - 1;
   }
 }
 

@@ -27,7 +27,7 @@ export function describeGaps(sessions: readonly SessionSpend[]): string[] {
   });
 
   const unpriced = having('unpriced').flatMap(({ summary }) => summary.models.filter(({ price }) => !price));
-  const names = [...new Set(unpriced.map(({ name }) => name || 'a model that is not named'))];
+  const names = [...new Set(unpriced.map(({ name }) => name || 'calls that name no model'))];
   if (names.length > MODELS_NAMED) names.push(`${names.splice(MODELS_NAMED - 1).length} other models`);
   if (names.length > 0) {
     notes.push(

@@ -20,6 +20,10 @@ interface ModelUse {
   time: number | null;
 }
 
+const MINUTE_MS = 60_000;
+
+const knownPrices = new Map<string, { changes?: number[]; prices: Map<number, Price | undefined> }>();
+
 export class PriceList {
   private constructor(private readonly library: typeof Library) {}
 
@@ -30,7 +34,27 @@ export class PriceList {
     return (PriceList.loaded ??= new PriceList(await import('@pydantic/genai-prices')));
   }
 
+  /** A look-up is slow, so its answer is kept for as long as the model's price stays the same. */
   price(use: ModelUse): Price | undefined {
+    const key = `${use.baseUrl} ${use.model}`;
+    const known = knownPrices.get(key) ?? { changes: this.changesOf(use), prices: new Map() };
+    knownPrices.set(key, known);
+    const time = use.time ?? UNKNOWN_TIME;
+    const period = known.changes?.filter((change) => change <= time).length ?? Math.floor(time / MINUTE_MS);
+    if (!known.prices.has(period)) known.prices.set(period, this.lookUp(use));
+    return known.prices.get(period);
+  }
+
+  /** When any of the model's prices changed. Undefined if one follows the time of day. */
+  private changesOf(use: ModelUse): number[] | undefined {
+    const constraints = [...this.entries(use)].flatMap(({ model: { prices } }) =>
+      Array.isArray(prices) ? prices.flatMap(({ constraint }) => constraint ?? []) : [],
+    );
+    const dates = constraints.map((each) => (each.type === 'start_date' ? Date.parse(each.start_date) : NaN));
+    return dates.some(Number.isNaN) ? undefined : dates;
+  }
+
+  private lookUp(use: ModelUse): Price | undefined {
     let routed: Price | undefined;
     for (const entry of this.entries(use)) {
       const price = priceIn(entry);

@@ -1,4 +1,5 @@
 import { existsSync, statSync } from 'node:fs';
+import { setFlagsFromString } from 'node:v8';
 import type { Summaries } from '../../../analysis/spend/summary';
 import { formatPercent } from '../../../core/text/format';
 import { scan } from '../../node/spend/scan';
@@ -35,6 +36,9 @@ async function readStreams(paths: string[]): Promise<Summaries> {
 
 /** With no paths, it reads the agents' usual folders and the store. */
 export async function readPaths(paths: string[]): Promise<Summaries> {
+  // The threads keep every core busy for a few seconds, so V8's own threads, which compile and collect garbage beside
+  // them, take more time than they save. This is a sixth of a first run.
+  setFlagsFromString('--no-turbo-inlining --no-parallel-scavenge');
   const streams = paths.filter(isStream);
   if (streams.length === 0) return scanWithCompanions(paths);
   const others = paths.filter((path) => !streams.includes(path));

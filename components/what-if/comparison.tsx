@@ -37,12 +37,14 @@ export function Comparison({
   figures,
   isStale = false,
   areControlsStale = false,
+  ranking,
   children,
 }: {
   figures: WhatIfFigures;
   /** Newer figures are on their way. */
   isStale?: boolean;
   areControlsStale?: boolean;
+  ranking?: ReactNode;
   children?: ReactNode;
 }): ReactNode {
   const { recorded, replayed, reportedCostUsd, notes } = figures;
@@ -95,6 +97,7 @@ export function Comparison({
         </table>
         {children}
       </div>
+      {ranking}
       <ul className={styles.notes}>
         {notes.map((note) => (
           <li key={note}>{note}</li>

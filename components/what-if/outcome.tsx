@@ -3,6 +3,7 @@ import type { WhatIfFigures } from '@/lib/analysis/what-if/figures';
 import type { WhatIfSettings } from '@/lib/analysis/what-if/replay';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import { Comparison } from './comparison';
+import { Ranking } from './ranking';
 
 interface OutcomeProps {
   id: string;
@@ -19,7 +20,12 @@ export function Outcome({ id, settings, figures, isStale, children }: OutcomePro
     useCallback(() => callEngine('whatIfControls', id, settings), [id, settings]),
   );
   return (
-    <Comparison figures={{ ...figures, controls }} isStale={isStale} areControlsStale={isStale || isPending}>
+    <Comparison
+      ranking={<Ranking id={id} settings={settings} />}
+      figures={{ ...figures, controls }}
+      isStale={isStale}
+      areControlsStale={isStale || isPending}
+    >
       {children}
     </Comparison>
   );

@@ -15,6 +15,8 @@ export const TROUBLE_KINDS = ['loop', 'failure-streak', 'interruption'] as const
 
 export const FINDING_KINDS = [
   ...TROUBLE_KINDS,
+  'fixed-overhead',
+  'noisy-command',
   'oversized-result',
   'oversized-retrieval',
   'repeated-fetch',

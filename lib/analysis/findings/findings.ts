@@ -22,6 +22,7 @@ import { unopenedHandle, vaguePointer } from './pointer-use';
 import { repeatedFetch } from './repeated-fetch';
 import { failureStreak, interruption, loop } from './setbacks';
 import { lostUpdate, staleCopy } from './stale-data';
+import { fixedOverhead, noisyCommand } from './waste';
 
 const EVIDENCE_SHOWN = 5;
 
@@ -29,6 +30,8 @@ const DETECTORS: Record<FindingKind, Detector> = {
   loop,
   'failure-streak': failureStreak,
   interruption,
+  'fixed-overhead': fixedOverhead,
+  'noisy-command': noisyCommand,
   'oversized-result': oversizedResult,
   'oversized-retrieval': oversizedRetrieval,
   'repeated-fetch': repeatedFetch,

@@ -12,10 +12,10 @@ import { troubleIn, type Move, type Trouble } from './trouble';
 const QUOTE_LENGTH = 100;
 
 /** `shown` is the block to lead the user to. */
-type Placed = Move & { shown?: PlacedBlock };
+type Placed = Move & { shown?: PlacedBlock; result?: PlacedBlock };
 type Call = Placed & Attempt;
 
-async function movesOf(subject: Subject): Promise<Placed[]> {
+async function readMoves(subject: Subject): Promise<Placed[]> {
   const { thread, blocks, contents, signal } = subject;
   const moves: Placed[] = [];
   const actsInText = !blocks.some(({ block }) => block.kind === 'call');
@@ -33,13 +33,32 @@ async function movesOf(subject: Subject): Promise<Placed[]> {
       if (!call) continue;
       const shown = originalOf(call);
       const [input, output] = [await textEnds(shown.block, contents), await textEnds(block, contents)];
-      moves.push({ step: shown.from - 1, tool: block.call.tool, input, output, failed: block.failed, shown });
+      moves.push({
+        step: shown.from - 1,
+        tool: block.call.tool,
+        input,
+        output,
+        failed: block.failed,
+        shown,
+        result: placed,
+      });
     }
   }
   // Step 0 holds what a fork copied from its parent. The sort is stable, so a recorded stop comes last in its step.
   const stops = thread.interruptions.map((step): Placed => ({ step, interrupted: true }));
   return [...moves, ...stops].filter(({ step }) => step > 0).sort((a, b) => a.step - b.step);
 }
+
+const read = new WeakMap<Subject, Promise<Placed[]>>();
+
+function movesOf(subject: Subject): Promise<Placed[]> {
+  if (!read.has(subject)) read.set(subject, readMoves(subject));
+  return read.get(subject)!;
+}
+
+/** The thread's tool calls, with their text and the blocks of their results. */
+export const callsOf = async (subject: Subject): Promise<(Attempt & { result: PlacedBlock })[]> =>
+  (await movesOf(subject)).filter((move): move is Call & { result: PlacedBlock } => !!move.result);
 
 const found = new WeakMap<Subject, Trouble<Placed>>();
 

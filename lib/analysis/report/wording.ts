@@ -16,6 +16,9 @@ export const FINDING_MEANINGS: Record<FindingKind, string> = {
   loop: 'The agent made the same calls again and again, and got the same results.',
   'failure-streak': 'Every call failed, for three steps or more in a row.',
   interruption: 'The user stopped the agent, or would not let a call run.',
+  'fixed-overhead':
+    'Much of the input was the system prompt, tool definitions and other text that starts every request.',
+  'noisy-command': 'One shell command made much of the tool output, and the agent took nothing from it.',
   'oversized-result': 'One tool result took up much of the window, which every step must send again.',
   'oversized-retrieval': 'A reply from a handle brought a large part of its payload back into the window.',
   'repeated-fetch': 'The same call returned the same text again.',

@@ -1,6 +1,6 @@
 // What is known of common programs' arguments. A word of a command gets into its key only by one of these rules.
 
-export const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
+const setOf = (words: string): Set<string> => new Set(words.split(/\s+/));
 
 /** Splits each list of options. A map, because a command may well be called `constructor`. */
 const optionsOf = (table: Record<string, string>): Map<string, Set<string>> =>
@@ -100,3 +100,11 @@ export const PYTHON_MODULES = setOf(
   `pytest unittest pip venv mypy ruff black flake8 pylint isort coverage build tox nox compileall py_compile json.tool
   http.server django flask uvicorn pdb cProfile timeit doctest pyright sphinx twine`,
 );
+
+const READERS = setOf(
+  'cat bat sed awk head tail nl less more grep egrep rg ag diff jq yq Get-Content Select-String',
+);
+
+/** The command with this key prints text that the agent asked to read. */
+export const readsFiles = (key: string): boolean =>
+  READERS.has(key) || /^git (?:diff|show|blame|grep)$|^gh (?:pr|issue)$/.test(key);

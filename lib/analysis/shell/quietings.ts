@@ -1,14 +1,13 @@
 // Which output of a thread's shell commands could have been left out, and how.
 import { hasFailed, type Attempt } from '../findings/attempts';
 import { exactStrings } from '../needed-strings';
-import { invocationsIn, keyOf, type Invocation } from './command-key';
-import { PREPARATIONS, setOf } from './programs';
-import { QUIET_FLAGS, quietFlagFor, type QuietFlag, type QuietFlagId } from './quiet-flags';
+import { invocationsIn, keyOf } from './command-key';
+import { PREPARATIONS, readsFiles } from './programs';
+import { QUIET_FLAGS, quietFlagFor, type QuietFix, type QuietFlag } from './quiet-flags';
 import { shellCommandOf } from './shell-call';
 
 export interface Quieting {
-  /** A quiet flag, or `to-file`: send the output to a file and show only its end. */
-  fix: QuietFlagId | 'to-file';
+  fix: QuietFix;
   /** The part of the result that the fix removes, from 0 to 1. */
   share: number;
 }
@@ -16,7 +15,7 @@ export interface Quieting {
 /** All in characters. */
 const SMALLEST_OUTPUT = 800;
 const SMALLEST_FOR_A_FILE = 8000;
-export const SHOWN_FROM_A_FILE = 2000;
+const SHOWN_FROM_A_FILE = 2000;
 /** A harness's own lines around a result, which no flag removes. */
 const FRAME = 100;
 const ARGUMENTS_READ = 2000;
@@ -24,14 +23,8 @@ const ARGUMENTS_READ = 2000;
 /** How many of the calls after a result are searched for something that they took from it. */
 const CALLS_AHEAD = 8;
 
-/** These print what the agent asked to read, so there is nothing in their output to leave out. */
-const READERS = setOf(
-  'cat bat sed awk head tail nl less more grep egrep rg ag diff jq yq Get-Content Select-String',
-);
-const READING_KEY = /^git (?:diff|show|blame|grep)$|^gh (?:pr|issue)$/;
-
 interface Removal {
-  fix: Quieting['fix'];
+  fix: QuietFix;
   text: string;
 }
 
@@ -55,9 +48,7 @@ function removalOf(attempt: Attempt, script: string): Removal | undefined {
   }
   if (shown.length === 0 || isFiltered || hasFailed(attempt)) return undefined;
   if (fix && !lines && fixes.every((each) => each === fix)) return { fix, text: output.slice(0, -FRAME) };
-  const isReading = ({ program }: Invocation, at: number): boolean =>
-    READERS.has(program) || READING_KEY.test(keys[at]);
-  if (output.length < SMALLEST_FOR_A_FILE || shown.some(isReading)) return undefined;
+  if (output.length < SMALLEST_FOR_A_FILE || keys.some(readsFiles)) return undefined;
   return { fix: 'to-file', text: output.slice(0, -SHOWN_FROM_A_FILE) };
 }
 

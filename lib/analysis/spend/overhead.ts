@@ -79,3 +79,18 @@ export function mcpServersIn(pieces: readonly Piece[]): SessionSummary['mcpServe
     tokens: Math.round(sumOf(sizes, (size) => size)),
   }));
 }
+
+export function toolSizesIn(
+  opening: readonly { piece: Piece; tokens: number }[],
+): Pick<SessionSummary, 'toolSizes'> {
+  const toolSizes = opening.flatMap(({ piece, tokens }) => {
+    const text = piece.kind === 'tools' ? textIn(piece) : '[]';
+    return asObjects(parseJson(text))
+      .map((tool): [string, number] => [
+        asString(tool.name),
+        Math.round((tokens * JSON.stringify(tool).length) / text.length),
+      ])
+      .filter(([name]) => name && !mcpServerOf(name));
+  });
+  return toolSizes.length > 0 ? { toolSizes } : {};
+}

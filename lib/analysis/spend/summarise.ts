@@ -3,7 +3,7 @@ import { isOutputIncomplete } from '../../core/session/usage-gaps';
 import { sumOf } from '../lists';
 import { Catalogue } from './catalogue';
 import type { ThreadHistory } from './history';
-import { mcpServersIn } from './overhead';
+import { mcpServersIn, toolSizesIn } from './overhead';
 import { ThreadSummariser } from './summarise-thread';
 import type { Gap, SessionSummary } from './summary';
 
@@ -41,6 +41,7 @@ export async function summarise(
     models: catalogue.models,
     sources: catalogue.sources,
     threads,
+    ...toolSizesIn(followed[0].sizes.opening ?? []),
     mcpServers: mcpServersIn(followed.flatMap(({ sizes }) => sizes.stays.map(({ piece }) => piece))),
     gaps: [...heading.gaps, ...(Object.keys(found) as Gap[]).filter((gap) => found[gap])],
   };

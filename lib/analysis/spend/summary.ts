@@ -32,6 +32,8 @@ export interface SessionSummary {
   threads: ThreadSummary[];
   /** The servers whose tools it was offered, where the file names them. `tokens` is what they added to a request. */
   mcpServers: { name: string; tools: number; tokens: number }[];
+  /** The agent's own tools that the main thread started with, and their sizes in tokens, where the file has them. */
+  toolSizes?: [tool: string, tokens: number][];
   /** Why its figures may differ from the bill. */
   gaps: Gap[];
 }

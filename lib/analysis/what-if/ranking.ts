@@ -1,11 +1,5 @@
 // Several policies' what-ifs side by side, for one session or for many.
-import { usableRules } from '../../core/policy/live-rules';
-import { isOtherAgentsRun } from '../../core/session/other-agents';
-import { costRangeOf } from './figures';
-import { targetOf } from './apply';
-import type { WhatIfBase } from './base';
-import type { ReplayedPolicy, WhatIfSettings } from './replay';
-import { quickWhatIf } from './what-if';
+import { formatPercent, formatUsd } from '../../core/text/format';
 
 /** The presets that are ranked when the user names none. */
 export const RANKED_PRESETS = ['live', 'spillway', 'truncate', 'masking', 'summarise', 'anthropic-editing'];
@@ -25,6 +19,8 @@ export interface PolicyOutcome {
   wrapCostUsd: number;
   /** Exact strings that the agent used later, and that the policy puts out of reach. */
   lost: number;
+  /** The same, with only the rules that `spillway wrap` can run. */
+  wrapLost: number;
   /** In how many sessions the window would have overflowed. */
   overflows: number;
 }
@@ -33,41 +29,17 @@ export interface PolicyOutcome {
 export const bestFirst = (a: PolicyOutcome, b: PolicyOutcome): number =>
   a.overflows - b.overflows || Math.sign(a.lost) - Math.sign(b.lost) || a.costUsd - b.costUsd;
 
-export async function outcomeOf(
-  base: WhatIfBase,
-  settings: WhatIfSettings,
-  signal?: AbortSignal,
-): Promise<PolicyOutcome> {
-  const { policy } = settings;
-  const result = await quickWhatIf(base, settings, signal);
-  const [hopefulCostUsd, costUsd] = costRangeOf(result);
-  const usable = isOtherAgentsRun(base.session.start) && usableRules(policy, targetOf(base.session));
-  const wrapped =
-    usable && usable.refused.length > 0
-      ? await quickWhatIf(base, { ...settings, policy: usable.policy }, signal)
-      : result;
-  return {
-    policy: policy.id,
-    name: policy.name,
-    sessions: 1,
-    recordedCostUsd: result.recorded.costUsd,
-    costUsd,
-    hopefulCostUsd,
-    savingUsd: result.recorded.costUsd - costUsd,
-    wrapCostUsd: costRangeOf(wrapped)[1],
-    lost: result.facts.lost,
-    overflows: Math.sign(result.overflows.length),
-  };
+/** "−12%", "+0.4%" or "0%". */
+export function changeInCost({ recordedCostUsd }: PolicyOutcome, costUsd: number): string {
+  const change = recordedCostUsd && costUsd / recordedCostUsd - 1;
+  return Math.abs(change) < 0.0005 ? '0%' : (change < 0 ? '−' : '+') + formatPercent(Math.abs(change));
 }
 
-/** One session's outcomes, in the order of `policies`. */
-export async function outcomesOf(
-  base: WhatIfBase,
-  policies: readonly ReplayedPolicy[],
-  settings: Omit<WhatIfSettings, 'policy'> = {},
-  signal?: AbortSignal,
-): Promise<PolicyOutcome[]> {
-  const outcomes: PolicyOutcome[] = [];
-  for (const policy of policies) outcomes.push(await outcomeOf(base, { ...settings, policy }, signal));
-  return outcomes;
+/** `outcomes` are best first. */
+export function rankingVerdict([best]: readonly PolicyOutcome[]): string {
+  if (best.overflows > 0 || best.lost > 0)
+    return 'Each of these overflows, or loses a string that the agent used.';
+  return best.savingUsd > best.recordedCostUsd * 0.005
+    ? `${best.name} is the cheapest that loses nothing. It saves about ${formatUsd(best.savingUsd)}.`
+    : 'None of these saves money without losing something.';
 }

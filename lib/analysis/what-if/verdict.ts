@@ -12,7 +12,8 @@ const changeTo = (usd: number, { recorded }: WhatIfFigures): number =>
 
 function inWords(usd: number, figures: WhatIfFigures): string {
   const change = changeTo(usd, figures);
-  if (Math.abs(change) < SAME) return 'the same';
+  // The two costs stand beside these words, so they must look the same too.
+  if (Math.abs(change) < SAME && formatUsd(usd) === formatUsd(figures.recorded.costUsd)) return 'the same';
   return `${formatPercent(Math.abs(change))} ${change < 0 ? 'less' : 'more'}`;
 }
 

@@ -138,8 +138,12 @@ export function createProgram(app: string): Command {
     .argument('<transcript>', TRANSCRIPT)
     .addOption(pricesOption())
     .option('--out <file>', 'save the what-if, with its payloads, as a .spillway file')
+    .addOption(
+      new Option('--rank', 'rank the usual presets, and the one that --policy names').conflicts('out'),
+    )
     .action(async (path: string, _, command: Command) => {
       const options = command.optsWithGlobals<ReplayOptions>();
+      if (options.rank) return (await import('./commands/rank')).rank(path, options);
       const fault = outUsageFault(options);
       if (fault) command.error(`error: ${fault}`);
       await (await import('./commands/replay')).replay(path, options);

@@ -1,3 +1,7 @@
+import { MAIN_THREAD } from '../../../core/session/defaults';
+import { sumOf } from '../../lists';
+import type { Place, SessionSpend } from '../spending';
+
 export type AdviceKind =
   'noisy-command' | 'fixed-overhead' | 'unused-mcp-server' | 'cache-expiry' | 'compaction' | 'wrap';
 
@@ -26,4 +30,28 @@ export interface Advice {
   sessions: number;
   /** The costliest few of those, costliest first. */
   evidence: AdviceEvidence[];
+}
+
+/** What one session would have saved, and the step where that is best seen. */
+export interface Saving {
+  session: SessionSpend;
+  savingUsd: number;
+  place?: Pick<Place, 'thread' | 'step'>;
+}
+
+const EVIDENCE_SHOWN = 5;
+
+/** The figures of a piece of advice. Give it the sessions that would have cost more, too. */
+export function figuresOf(savings: readonly Saving[]): Pick<Advice, 'savingUsd' | 'sessions' | 'evidence'> {
+  const evidence = savings
+    .filter(({ savingUsd }) => savingUsd > 0)
+    .sort((a, b) => b.savingUsd - a.savingUsd)
+    .slice(0, EVIDENCE_SHOWN)
+    .map(({ session, savingUsd, place }) => ({
+      session: session.summary.id,
+      thread: place?.thread ?? MAIN_THREAD,
+      step: place?.step ?? 1,
+      savingUsd,
+    }));
+  return { savingUsd: sumOf(savings, ({ savingUsd }) => savingUsd), sessions: savings.length, evidence };
 }

@@ -16,6 +16,7 @@ import { findTranscript, pathsToKeep, readFiles } from '../transcripts/transcrip
 export interface ReplayOptions extends OutputOptions, ThreadChoice, WhatIfOptions {
   policy: string;
   out?: string;
+  rank?: boolean;
 }
 
 const LOST_SHOWN = 5;

@@ -2,8 +2,9 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { SPEND_KEYS, type SpendKey } from '../../../analysis/spend/spending';
 import { pricesOption } from '../option-values';
 import type { OutputOptions } from '../terminal';
+import { withAnalysisOptions, type AnalysisFlags } from './analysis-options';
 
-export interface SpendFlags extends OutputOptions {
+export interface SpendFlags extends OutputOptions, AnalysisFlags {
   by: SpendKey;
   since?: string;
   until?: string;
@@ -19,7 +20,7 @@ export function day(text: string): string {
 }
 
 export function addSpendCommand(program: Command): void {
-  program
+  const spend = program
     .command('spend')
     .description('show where the money went across many sessions, and what to change')
     .argument(
@@ -29,12 +30,12 @@ export function addSpendCommand(program: Command): void {
     .addOption(new Option('--by <key>', 'what each row is').choices(SPEND_KEYS).default('day'))
     .option('--since <date>', 'the first day to count, in your time zone, such as 2026-03-01', day)
     .option('--until <date>', 'the last day to count', day)
-    .addOption(pricesOption())
-    .action(async (paths: string[], _, command: Command) => {
-      const flags = command.optsWithGlobals<SpendFlags>();
-      if (flags.since && flags.until && flags.since > flags.until) {
-        command.error(`error: --since ${flags.since} is after --until ${flags.until}`);
-      }
-      await (await import('./command')).spend(paths, flags);
-    });
+    .addOption(pricesOption());
+  withAnalysisOptions(spend, day).action(async (paths: string[], _, command: Command) => {
+    const flags = command.optsWithGlobals<SpendFlags>();
+    if (flags.since && flags.until && flags.since > flags.until) {
+      command.error(`error: --since ${flags.since} is after --until ${flags.until}`);
+    }
+    await (await import('./command')).spend(paths, flags);
+  });
 }

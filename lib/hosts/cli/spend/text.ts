@@ -32,7 +32,7 @@ interface Spending {
   notes: readonly string[];
 }
 
-const shortPath = (path: string): string =>
+export const shortPath = (path: string): string =>
   path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 
 /** Breaks a sentence at spaces, to fit the terminal. */

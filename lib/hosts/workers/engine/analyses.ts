@@ -1,4 +1,5 @@
 import { typedText } from '../../../agent/attachment-task';
+import { presetById } from '../../../agent/presets';
 import { auditCompaction, type CompactionAudit } from '../../../analysis/audit';
 import type { Finding } from '../../../analysis/findings/finding';
 import { findingsOf } from '../../../analysis/findings/findings';
@@ -9,6 +10,8 @@ import { traceText, withCauses, type TraceRange } from '../../../analysis/trace'
 import { prepareWhatIf, type WhatIfBase } from '../../../analysis/what-if/base';
 import { controlsOf } from '../../../analysis/what-if/controls';
 import type { WhatIfFigures } from '../../../analysis/what-if/figures';
+import { outcomesOf } from '../../../analysis/what-if/outcomes';
+import { bestFirst, RANKED_PRESETS, type PolicyOutcome } from '../../../analysis/what-if/ranking';
 import type { WhatIfSettings } from '../../../analysis/what-if/replay';
 import {
   costCurve,
@@ -68,6 +71,20 @@ async function untilDragEnds(): Promise<void> {
 
 export const whatIfControls = (id: string, settings: WhatIfSettings): Promise<Controls> =>
   job('controls', async (signal) => controlsOf(await baseOf(id), settings, signal, untilDragEnds));
+
+/** The usual presets, best first. It waits for a slider, as the controls do. */
+export const whatIfRanking = (
+  id: string,
+  settings: Omit<WhatIfSettings, 'policy'>,
+): Promise<PolicyOutcome[]> =>
+  job('ranking', async (signal) => {
+    const outcomes: PolicyOutcome[] = [];
+    for (const preset of RANKED_PRESETS) {
+      await untilDragEnds();
+      outcomes.push(...(await outcomesOf(await baseOf(id), [presetById(preset)], settings, signal)));
+    }
+    return outcomes.sort(bestFirst);
+  });
 
 export const whatIfCurve = (
   id: string,

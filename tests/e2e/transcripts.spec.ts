@@ -2,6 +2,7 @@ import { readFileSync } from 'node:fs';
 import { basename, dirname } from 'node:path';
 import { gzipSync, strToU8, zipSync } from 'fflate';
 import { formatName, LOCATIONS } from '@/lib/core/session/transcript-formats';
+import { openCodeStore } from '../support/databases';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import { boilerLog } from './logs';
 import {
@@ -94,6 +95,15 @@ test('damaged lines and unknown records are listed, and the rest loads', async (
   await expect(runStatus(page)).toContainText('1 line skipped');
   await expect(fact(inspector(page), '1 line skipped')).toContainText('Line 3:');
   await expect(fact(inspector(page), 'Unknown records')).toHaveText('1× weather-report');
+});
+
+test('a database is read with its write-ahead log', async ({ page, file }) => {
+  const store = await openCodeStore();
+  await openStart(page);
+  await drop(page, [file('opencode.db', store.file), file('opencode.db-wal', store.log)]);
+  await button(page.getByRole('dialog'), /^Newer/).click();
+  await expect(title(page)).toHaveText('Newer');
+  await expect(page.getByText('Only in the log').first()).toBeVisible();
 });
 
 test('an unknown format is refused with the known ones', async ({ page, file }) => {

@@ -1,11 +1,12 @@
 // Qwen Code links its records as Claude Code does, but its messages are the Gemini API's.
 
-import type { Usage } from '../../core/session/events';
+import type { FileCounts, Usage } from '../../core/session/events';
 import type { NoteUnknown } from '../../wire/api';
 import { asCount, asId, asObject, asObjects, asString, type JsonObject } from '../../wire/fields';
 import { readParts } from '../../wire/parts';
 import { usageOf } from '../../wire/usage';
 import { lineage } from '../branches';
+import { countThreads } from '../file-counts';
 import type { FileRecords, Importer } from '../importer';
 import { addContent, type PartReader } from '../mixed-content';
 import { followRequest, itemsOf } from '../snapshots';
@@ -127,6 +128,13 @@ function withModels<File extends FileRecords>(files: readonly File[]): File[] {
   });
 }
 
+/** The whole file counts, rewound turns included. */
+function countTools(records: readonly JsonObject[]): Partial<FileCounts> {
+  const parts = records.flatMap(({ message }) => partsIn(message));
+  const count = (field: string): number => parts.filter((part) => part[field]).length;
+  return { toolCalls: count('functionCall'), toolResults: count('functionResponse') };
+}
+
 const isRecord = (record: JsonObject): boolean =>
   typeof record.sessionId === 'string' && 'parentUuid' in record && partsIn(record.message).length > 0;
 
@@ -142,6 +150,11 @@ export const qwenCode: Importer = {
       if (!record.uuid) unknown(record.type);
       else if (!sessions.get(key)?.push(record)) sessions.set(key, [record]);
     }
-    return { threads: [...sessions.values()].map((session) => readSession(session, unknown)) };
+    const threads = [...sessions.values()].map((session) => readSession(session, unknown));
+    const abandoned = threads.flatMap((thread) => thread.abandoned).length;
+    return {
+      threads,
+      counts: { ...countTools(records), modelCalls: countThreads(threads).modelCalls + abandoned },
+    };
   },
 };

@@ -92,7 +92,8 @@ describe('codex exec', () => {
 
 describe('Qwen Code', () => {
   test('follows the branch that was kept, through a compression', async () => {
-    const { thread } = await runOf('qwen-code');
+    const { thread, file } = await runOf('qwen-code');
+    expect(file.counts).toMatchObject({ modelCalls: 4, toolCalls: 1, toolResults: 1 });
     expect(outlineOf(thread).slice(0, 3)).toEqual([TASK, 'step', 'reasoning: Look first']);
     expect(usagesOf(thread)).toEqual([USAGE, { ...USAGE, input: 120 }]);
     expect(thread.abandoned).toMatchObject([{ usage: { input: 110 } }]);

@@ -5,6 +5,8 @@ import type { Summaries } from '../analysis/spend/summary';
 import { isSessionBlob } from '../core/session/session-file-gzip';
 import { InputError, messageOf } from '../core/text/errors';
 import { formatInteger, plural } from '../core/text/format';
+import { claudeCode } from '../import/formats/claude-code';
+import { relayedCalls } from '../import/formats/claude-code/progress';
 import type { InputFile } from '../import/input-file';
 import { flatten, joinThreads, type ThreadInFile, type ThreadTree } from '../import/join-threads';
 import { parseFile, relateFiles, type ParsedFile } from '../import/read-file';
@@ -56,8 +58,9 @@ class GroupReader {
       const id = this.pathOf(own[0]) + (runs.get(own[0]) === 1 ? '' : `#${runs.get(own[0])}`);
       const names = this.namesFor(own);
       const opened = mains.filter((other) => names.has(this.origins.get(fileOf(other).source)!.given));
+      const relayed = own[0].importer === claudeCode && runs.get(own[0]) === 1 ? relayedCalls(own[0].records) : [];
       const source = { files: [...names], run: opened.indexOf(main) + 1 };
-      await this.attempt(id, async () => this.found.summaries.push(await summariseRun(main, { id, source })));
+      await this.attempt(id, async () => this.found.summaries.push(await summariseRun(main, { id, source }, relayed)));
     }
   }
 

@@ -26,9 +26,11 @@ function inLogOrder(tree: ThreadTree): ThreadBuilder[] {
   return [thread, ...children.toSorted((a, b) => placeOf(a) - placeOf(b)).flatMap(inLogOrder)];
 }
 
+/** `relayed` are the calls of sub-agents that the main file repeats. They count if those agents' files are missing. */
 export async function summariseRun(
   main: ThreadTree,
   place: Pick<Heading, 'id' | 'source'>,
+  relayed: readonly Response[],
 ): Promise<SessionSummary> {
   const { thread, file } = main;
   const heading: Heading = {
@@ -46,6 +48,9 @@ export async function summariseRun(
   if (steps.length > 0 && steps.filter(({ usage }) => usage).length * 2 <= steps.length) {
     return (await import('./summarise-logs')).summariseCounted(main, heading);
   }
+  const ids = new Set(steps.map(({ id }) => id));
+  const orphans = relayed.filter(({ id, usage }) => id && usage && !ids.has(id));
+  if (orphans.length > 0) heading.gaps.push('missing-sub-agent');
   const model = responsesOf(thread).find((response) => response.model)?.model ?? thread.model;
   const histories = threads.map(({ title, entries, copied, abandoned }, at): ThreadHistory => ({
     id: at === 0 ? MAIN_THREAD : `agent-${at}`,
@@ -53,7 +58,10 @@ export async function summariseRun(
     model,
     entries,
     copied,
-    otherCalls: abandoned.flatMap((call) => (call.usage ? { ...call, kind: 'abandoned' } : [])),
+    otherCalls: [
+ ...abandoned.filter(({ usage }) => usage).map((call) => ({ ...call, kind: 'abandoned' as const })),
+ ...(at === 0 ? orphans : []).map((call) => ({ ...call, kind: 'other' as const })),
+],
   }));
   return summarise(heading, histories);
 }

@@ -43,10 +43,11 @@ export interface SessionSummary {
  * - `unreported`: some of its calls have no usage.
  * - `short-output`: its output tokens were written down before the responses ended.
  * - `unreported-summary`: it was compacted, and the call that wrote the summary is not in the file.
+ * - `missing-sub-agent`: a sub-agent's file is missing, so its calls are those that its parent's file repeats.
  * - `damaged`: some lines could not be read.
  * - `unpriced`: a model has no list price, so the reference price stands in.
  */
-export type Gap = 'counted' | 'unreported' | 'unreported-summary' | 'short-output' | 'damaged' | 'unpriced';
+export type Gap = 'counted' | 'unreported' | 'unreported-summary' | 'short-output' | 'missing-sub-agent' | 'damaged' | 'unpriced';
 
 export interface ResultSource {
   tool: string;

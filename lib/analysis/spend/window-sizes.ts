@@ -84,6 +84,8 @@ export class WindowSizes {
       else added += tokens;
     }
     sent.rest += added;
+    // Text that the file does not show is new too.
+    if (usage && previous) added = Math.max(added, usage.input - previous.input);
     this.steps++;
     [this.arrived, this.previous, this.hasLost, this.isAtStart] = [[], usage, false, false];
     if (!usage) return {};

@@ -1,0 +1,34 @@
+import { execFileSync } from 'node:child_process';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { output } from '../../../scripts/support/installed-copy.js';
+
+export const CCUSAGE_VERSION = '20.0.24';
+
+/** Installs it in a new folder, and returns the arguments with which Node runs it offline. */
+export function installCcusage(folder: string) {
+  mkdirSync(folder);
+  writeFileSync(join(folder, 'package.json'), '{}');
+  output(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error', `ccusage@${CCUSAGE_VERSION}`);
+  return [join(folder, 'node_modules', 'ccusage', 'src', 'cli.js'), 'daily', '--json', '--offline'];
+}
+
+/** Nothing of the user's own environment reaches either program. */
+export const environmentOf = (home: string) => ({
+  HOME: home,
+  PATH: dirname(process.execPath),
+  TZ: 'America/Los_Angeles',
+  SPILLWAY_HOME: join(home, 'spillway'),
+});
+
+export const jsonFrom = (args: string[], home: string) =>
+  JSON.parse(execFileSync(process.execPath, args, { cwd: home, env: environmentOf(home), encoding: 'utf8' }));
+
+/** One of its rows, or its totals, under our names. */
+export const inOurTerms = (row: Record<string, number>) => ({
+  inputTokens: row.inputTokens + row.cacheReadTokens + row.cacheCreationTokens,
+  cachedTokens: row.cacheReadTokens,
+  cacheWriteTokens: row.cacheCreationTokens,
+  outputTokens: row.outputTokens,
+  costUsd: row.totalCost,
+});

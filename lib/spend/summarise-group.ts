@@ -58,9 +58,12 @@ class GroupReader {
       const id = this.pathOf(own[0]) + (runs.get(own[0]) === 1 ? '' : `#${runs.get(own[0])}`);
       const names = this.namesFor(own);
       const opened = mains.filter((other) => names.has(this.origins.get(fileOf(other).source)!.given));
-      const relayed = own[0].importer === claudeCode && runs.get(own[0]) === 1 ? relayedCalls(own[0].records) : [];
+      const relayed =
+        own[0].importer === claudeCode && runs.get(own[0]) === 1 ? relayedCalls(own[0].records) : [];
       const source = { files: [...names], run: opened.indexOf(main) + 1 };
-      await this.attempt(id, async () => this.found.summaries.push(await summariseRun(main, { id, source }, relayed)));
+      await this.attempt(id, async () =>
+        this.found.summaries.push(await summariseRun(main, { id, source }, relayed)),
+      );
     }
   }
 
@@ -71,7 +74,9 @@ class GroupReader {
     } catch (error) {
       this.signal?.throwIfAborted();
       const reason =
-        error instanceof InputError ? error.message : `It could not be read: ${messageOf(error).replace(/\.?$/, '.')}`;
+        error instanceof InputError
+          ? error.message
+          : `It could not be read: ${messageOf(error).replace(/\.?$/, '.')}`;
       this.found.skipped.push({
         path,
         reason: reason.startsWith(`${path} `) ? `It${reason.slice(path.length)}` : reason,

@@ -59,9 +59,9 @@ export async function summariseRun(
     entries,
     copied,
     otherCalls: [
- ...abandoned.filter(({ usage }) => usage).map((call) => ({ ...call, kind: 'abandoned' as const })),
- ...(at === 0 ? orphans : []).map((call) => ({ ...call, kind: 'other' as const })),
-],
+      ...abandoned.filter(({ usage }) => usage).map((call) => ({ ...call, kind: 'abandoned' as const })),
+      ...(at === 0 ? orphans : []).map((call) => ({ ...call, kind: 'other' as const })),
+    ],
   }));
   return summarise(heading, histories);
 }

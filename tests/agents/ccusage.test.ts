@@ -33,7 +33,10 @@ function homeWith(sample: string, { keepsSpaces = false } = {}) {
   const folder = join(home, sample.includes('/codex') ? '.codex/sessions' : '.claude/projects/sample');
   mkdirSync(folder, { recursive: true });
   if (sample.endsWith('.tar')) execFileSync('tar', ['-xf', sharedData(sample), '-C', folder]);
-  else cpSync(sharedData(sample), sample.endsWith('.jsonl') ? join(folder, 'sample.jsonl') : folder, { recursive: true });
+  else
+    cpSync(sharedData(sample), sample.endsWith('.jsonl') ? join(folder, 'sample.jsonl') : folder, {
+      recursive: true,
+    });
   for (const name of keepsSpaces ? [] : readdirSync(folder, { recursive: true, encoding: 'utf8' })) {
     if (!name.endsWith('.jsonl')) continue;
     const lines = readFileSync(join(folder, name), 'utf8').split('\n').filter(Boolean);

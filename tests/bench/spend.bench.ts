@@ -8,7 +8,13 @@ import { formatBytes } from '../../lib/core/text/format';
 import { ROOT } from '../../scripts/support/commands.js';
 import { peakMegabytes, REPORT_PEAK } from '../support/peak-memory';
 import { writeAgentHome } from '../support/spend/agent-home';
-import { CCUSAGE_VERSION, environmentOf, inOurTerms, installCcusage, jsonFrom } from '../support/spend/ccusage';
+import {
+  CCUSAGE_VERSION,
+  environmentOf,
+  inOurTerms,
+  installCcusage,
+  jsonFrom,
+} from '../support/spend/ccusage';
 import { checkTarget, median, printTable, timeInTurn } from './report';
 
 const SESSIONS = 600;
@@ -24,7 +30,11 @@ function homeOf(sessions: number) {
   const peaks: number[] = [];
   function again() {
     const args = [REPORT_PEAK, join(ROOT, 'dist', 'spillway.js'), 'spend', '--json'];
-    const { stdout, stderr } = spawnSync(process.execPath, args, { env: environmentOf(home), encoding: 'utf8', maxBuffer: 1e8 });
+    const { stdout, stderr } = spawnSync(process.execPath, args, {
+      env: environmentOf(home),
+      encoding: 'utf8',
+      maxBuffer: 1e8,
+    });
     assert.equal(JSON.parse(stdout).totals.inputTokens, written.inputTokens);
     return peakMegabytes(stderr);
   }
@@ -32,8 +42,13 @@ function homeOf(sessions: number) {
     rmSync(environmentOf(home).SPILLWAY_HOME, { recursive: true, force: true });
     peaks.push(again());
   }
-  const theirs = () => assert.equal(inOurTerms(jsonFrom(ccusage, home).totals).inputTokens, written.inputTokens);
-  return { size: `${sessions} sessions, ${formatBytes(written.bytes)}`, peaks, tasks: { theirs, first, again } };
+  const theirs = () =>
+    assert.equal(inOurTerms(jsonFrom(ccusage, home).totals).inputTokens, written.inputTokens);
+  return {
+    size: `${sessions} sessions, ${formatBytes(written.bytes)}`,
+    peaks,
+    tasks: { theirs, first, again },
+  };
 }
 
 const small = homeOf(SESSIONS);
@@ -55,4 +70,6 @@ printTable('Spend', [
 checkTarget("first run, as a multiple of ccusage's time", smallMs.first / smallMs.theirs, { atMost: 5 });
 checkTarget("second run, as a multiple of ccusage's time", smallMs.again / smallMs.theirs, { atMost: 1 });
 checkTarget('growth in time at ten times the size', largeMs.first / smallMs.first, { atMost: 12 });
-checkTarget('growth in memory at ten times the size', median(large.peaks) / median(small.peaks), { atMost: 2 });
+checkTarget('growth in memory at ten times the size', median(large.peaks) / median(small.peaks), {
+  atMost: 2,
+});

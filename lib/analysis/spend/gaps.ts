@@ -14,7 +14,8 @@ const GAP_WORDS: Record<Exclude<Gap, 'unpriced'>, string> = {
     'the call that wrote a compaction summary has no token usage, so the real cost was higher.',
   'short-output':
     'the agent logged its output tokens before the responses ended, so the real cost was higher.',
-  'missing-sub-agent': "a sub-agent's file is missing, so only the calls that its parent noted are counted. The session's own page leaves those out.",
+  'missing-sub-agent':
+    "a sub-agent's file is missing, so only the calls that its parent noted are counted. The session's own page leaves those out.",
   damaged: 'some lines are damaged, and any calls on them are missing.',
 };
 

@@ -47,7 +47,14 @@ export interface SessionSummary {
  * - `damaged`: some lines could not be read.
  * - `unpriced`: a model has no list price, so the reference price stands in.
  */
-export type Gap = 'counted' | 'unreported' | 'unreported-summary' | 'short-output' | 'missing-sub-agent' | 'damaged' | 'unpriced';
+export type Gap =
+  | 'counted'
+  | 'unreported'
+  | 'unreported-summary'
+  | 'short-output'
+  | 'missing-sub-agent'
+  | 'damaged'
+  | 'unpriced';
 
 export interface ResultSource {
   tool: string;

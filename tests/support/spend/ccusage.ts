@@ -9,7 +9,16 @@ export const CCUSAGE_VERSION = '20.0.24';
 export function installCcusage(folder: string) {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{}');
-  output(folder, 'npm', 'install', '--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error', `ccusage@${CCUSAGE_VERSION}`);
+  output(
+    folder,
+    'npm',
+    'install',
+    '--prefer-offline',
+    '--no-audit',
+    '--no-fund',
+    '--loglevel=error',
+    `ccusage@${CCUSAGE_VERSION}`,
+  );
   return [join(folder, 'node_modules', 'ccusage', 'src', 'cli.js'), 'daily', '--json', '--offline'];
 }
 

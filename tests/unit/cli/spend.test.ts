@@ -1,4 +1,12 @@
-import { appendFileSync, readdirSync, readFileSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { beforeEach, expect, it, vi } from 'vitest';
 import { writeAgentHome } from '@/tests/support/spend/agent-home';
@@ -24,9 +32,18 @@ async function spendWith(env, ...args) {
 it("reads the agents' usual folders and the store, and takes a session's id", async () => {
   const written = writeAgentHome(pathOf('ada'), 14, { steps: 4 });
   const { id } = await record(store, 'zebra', { lines: 5 });
-  const unset = Object.keys(process.env).filter((name) => /^(CLAUDE|XDG|PI|GEMINI|OPENHANDS|CLINE|COPILOT|QWEN|APPDATA)/.test(name));
-  const env = { ...Object.fromEntries(unset.map((name) => [name, ''])), HOME: pathOf('ada'), USERPROFILE: pathOf('ada') };
-  const [all, one] = await Promise.all([spendWith({ ...env, CODEX_HOME: '' }, '--by', 'policy'), json(['spend', id])]);
+  const unset = Object.keys(process.env).filter((name) =>
+    /^(CLAUDE|XDG|PI|GEMINI|OPENHANDS|CLINE|COPILOT|QWEN|APPDATA)/.test(name),
+  );
+  const env = {
+    ...Object.fromEntries(unset.map((name) => [name, ''])),
+    HOME: pathOf('ada'),
+    USERPROFILE: pathOf('ada'),
+  };
+  const [all, one] = await Promise.all([
+    spendWith({ ...env, CODEX_HOME: '' }, '--by', 'policy'),
+    json(['spend', id]),
+  ]);
   expect(all.skipped).toEqual([]);
   expect(all.rows).toMatchObject([
     { key: 'none', sessions: 14, modelCalls: written.modelCalls, inputTokens: written.inputTokens },
@@ -41,11 +58,11 @@ it("reads the agents' usual folders and the store, and takes a session's id", as
 it("takes days in the user's time zone, and includes both ends of a range", async () => {
   // The last call is at 15:00:05 UTC, which is just after midnight in Tokyo.
   const path = write('days/a.jsonl', jsonl(listing('a', { pauseSeconds: 3 * 3600 })));
-  const daysIn = async (TZ, ...args) => (await spendWith({ TZ }, path, ...args)).rows.map((row) => [row.key, row.modelCalls]);
-  expect(await Promise.all([daysIn('UTC'), daysIn('Asia/Tokyo', '--since', '20260202', '--until', '2026-02-02')])).toEqual([
-    [['2026-02-01', 3]],
-    [['2026-02-02', 1]],
-  ]);
+  const daysIn = async (TZ, ...args) =>
+    (await spendWith({ TZ }, path, ...args)).rows.map((row) => [row.key, row.modelCalls]);
+  expect(
+    await Promise.all([daysIn('UTC'), daysIn('Asia/Tokyo', '--since', '20260202', '--until', '2026-02-02')]),
+  ).toEqual([[['2026-02-01', 3]], [['2026-02-02', 1]]]);
 });
 
 it('keeps summaries in a private cache, which follows changes and survives damage', async () => {
@@ -69,7 +86,9 @@ it('follows links once, names what it skipped, and works where the cache cannot 
   symlinkSync('..', pathOf('links/project/up'));
   symlinkSync('self', pathOf('links/self'));
   symlinkSync('gone', pathOf('links/dangling'));
-  const { stdout, stderr, status } = await finish(start(['spend', 'links'], { SPILLWAY_HOME: pathOf('package.json/x'), TZ: 'UTC' }));
+  const { stdout, stderr, status } = await finish(
+    start(['spend', 'links'], { SPILLWAY_HOME: pathOf('package.json/x'), TZ: 'UTC' }),
+  );
   expect(status).toBe(0);
   expect(stdout).toContain('$0.052 at list prices: 3 model calls in 1 session, on 2026-02-01');
   expect(stderr).toMatch(/dangling: .*no such file.*\n.*self: .*links lead in a circle/);

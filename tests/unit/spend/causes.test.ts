@@ -25,9 +25,16 @@ it('charges a result as a cache write when it arrives, and as a read in each lat
 });
 
 it('charges it as a write again once the cache has expired, and says what the pause cost', async () => {
-  const { results, cacheExpiry } = await sessionOf(listing('a', { pauseSeconds: 400, lastInput: [0, 12_020] }));
+  const { results, cacheExpiry } = await sessionOf(
+    listing('a', { pauseSeconds: 400, lastInput: [0, 12_020] }),
+  );
   expect(results[0].costUsd).toBeCloseTo((results[0].tokens * 3.75 * 2) / 1e6, 9);
-  expect(cacheExpiry).toMatchObject({ count: 1, tokens: 12_000, costUsd: expect.closeTo(0.0414, 9), place: { step: 3 } });
+  expect(cacheExpiry).toMatchObject({
+    count: 1,
+    tokens: 12_000,
+    costUsd: expect.closeTo(0.0414, 9),
+    place: { step: 3 },
+  });
 });
 
 it('does not take a miss with no pause for an expiry', async () => {
@@ -36,9 +43,16 @@ it('does not take a miss with no pause for an expiry', async () => {
 
 it('stops charging a result at a compaction, and charges the compaction for filling the cache again', async () => {
   const lines = listing();
-  lines.splice(4, 0, { type: 'system', subtype: 'compact_boundary' }, { ...prompt('Summary.'), isCompactSummary: true });
+  lines.splice(
+    4,
+    0,
+    { type: 'system', subtype: 'compact_boundary' },
+    { ...prompt('Summary.'), isCompactSummary: true },
+  );
   lines[7] = step('a3', 10, [9000, 1100]);
-  const { results, compactions, gaps } = await sessionOf(chain(...lines.map(({ uuid: _, parentUuid: _parent, ...line }) => line)));
+  const { results, compactions, gaps } = await sessionOf(
+    chain(...lines.map(({ uuid: _, parentUuid: _parent, ...line }) => line)),
+  );
   expect(results[0].carriedTokens).toBe(results[0].tokens);
   expect(compactions).toMatchObject({ count: 1, costUsd: expect.closeTo((1100 * 3.45) / 1e6, 9) });
   expect(gaps).toEqual(['unreported-summary']);
@@ -62,8 +76,18 @@ it('itemises the overhead that a file shows, and tells a used MCP server from an
     said('assistant', 'Found.'),
     count(3010),
   ]);
-  expect(overhead.items.map(({ kind, name }) => name ?? kind).sort()).toEqual(['busy', 'idle', 'instructions', 'system', 'tools', 'unseen']);
-  expect(mcpServers).toMatchObject([{ name: 'idle', tools: 2, calls: 0 }, { name: 'busy', tools: 1, calls: 1 }]);
+  expect(overhead.items.map(({ kind, name }) => name ?? kind).sort()).toEqual([
+    'busy',
+    'idle',
+    'instructions',
+    'system',
+    'tools',
+    'unseen',
+  ]);
+  expect(mcpServers).toMatchObject([
+    { name: 'idle', tools: 2, calls: 0 },
+    { name: 'busy', tools: 1, calls: 1 },
+  ]);
   expect(mcpServers[0].costUsd / mcpServers[1].costUsd).toBeCloseTo(2, 1);
   expect(userTurns).toBe(1);
 });
@@ -74,6 +98,8 @@ it("counts failed calls, loops and interruptions, and takes no note of the harne
     result(`c${at}`, 'Exit code 2\nNo rule.'),
     { type: 'attachment', attachment: { type: 'skill_listing', content: '<b>Skills</b>' } },
   ]);
-  const session = await sessionOf(chain(prompt('Build.'), ...failing, prompt('[Request interrupted by user]'), step('s4', 9, [0, 400])));
+  const session = await sessionOf(
+    chain(prompt('Build.'), ...failing, prompt('[Request interrupted by user]'), step('s4', 9, [0, 400])),
+  );
   expect(session).toMatchObject({ userTurns: 1, toolCalls: 3, failedCalls: 3, loops: 1, interruptions: 1 });
 });

@@ -10,7 +10,8 @@ import { count, header, line, said } from '../import/codex-lines';
 import { fileOf, jsonl, open } from '../import/open';
 import { listing, spendOf, START, step } from './summaries';
 
-const callsBySession = ({ sessions }) => Object.fromEntries(sessions.map((each) => [each.summary.id, each.modelCalls]));
+const callsBySession = ({ sessions }) =>
+  Object.fromEntries(sessions.map((each) => [each.summary.id, each.modelCalls]));
 
 it('splits the total by kind of token, at list prices', async () => {
   const { totals } = await spendOf({ 'a.jsonl': listing() });
@@ -33,21 +34,45 @@ it('splits the total by kind of token, at list prices', async () => {
 
 describe('a call counts once', () => {
   it('in a copy, a packed copy and a copy that was made half-way', async () => {
-    const files = { 'old/a.jsonl': listing().slice(0, 4), 'x/a.jsonl': listing(), 'y/a.jsonl.gz': gzipSync(jsonl(listing())) };
+    const files = {
+      'old/a.jsonl': listing().slice(0, 4),
+      'x/a.jsonl': listing(),
+      'y/a.jsonl.gz': gzipSync(jsonl(listing())),
+    };
     expect(callsBySession(await spendOf(files))).toEqual({ 'x/a.jsonl': 3 });
   });
 
   it('in a resumed session, which keeps only its own calls and the cost of carrying the old result', async () => {
-    const more = [prompt('Again.'), step('b1', 60, [12_020, 20])].map((each) => ({ ...each, sessionId: 'b' }));
-    const found = await spendOf({ '1-resumed.jsonl': [...listing(), ...more], '2-original.jsonl': listing() });
+    const more = [prompt('Again.'), step('b1', 60, [12_020, 20])].map((each) => ({
+      ...each,
+      sessionId: 'b',
+    }));
+    const found = await spendOf({
+      '1-resumed.jsonl': [...listing(), ...more],
+      '2-original.jsonl': listing(),
+    });
     expect(callsBySession(found)).toEqual({ '2-original.jsonl': 3, '1-resumed.jsonl': 1 });
-    expect(found.sessions[1]).toMatchObject({ userTurns: 1, results: [{ count: 0, costUsd: expect.closeTo(0.0006, 4) }] });
+    expect(found.sessions[1]).toMatchObject({
+      userTurns: 1,
+      results: [{ count: 0, costUsd: expect.closeTo(0.0006, 4) }],
+    });
   });
 
   it("in a sub-agent's file and its parent's progress lines, with or without that file", async () => {
-    const helper = chain(prompt('Look.'), step('h1', 2, [0, 700])).map((each) => ({ ...each, isSidechain: true, agentId: 'h', sessionId: 'a' }));
-    const main = [...listing(), { type: 'progress', data: { type: 'agent_progress', agentId: 'h', message: helper[1] } }];
-    const [both, alone] = [await spendOf({ 'a.jsonl': main, 'a/subagents/agent-h.jsonl': helper }), await spendOf({ 'a.jsonl': main })];
+    const helper = chain(prompt('Look.'), step('h1', 2, [0, 700])).map((each) => ({
+      ...each,
+      isSidechain: true,
+      agentId: 'h',
+      sessionId: 'a',
+    }));
+    const main = [
+      ...listing(),
+      { type: 'progress', data: { type: 'agent_progress', agentId: 'h', message: helper[1] } },
+    ];
+    const [both, alone] = [
+      await spendOf({ 'a.jsonl': main, 'a/subagents/agent-h.jsonl': helper }),
+      await spendOf({ 'a.jsonl': main }),
+    ];
     expect([both.totals, both.sessions[0].gaps]).toMatchObject([{ sessions: 1, modelCalls: 4 }, []]);
     expect([alone.totals, alone.sessions[0].gaps]).toEqual([both.totals, ['missing-sub-agent']]);
   });
@@ -55,34 +80,60 @@ describe('a call counts once', () => {
   it('in a transcript and a recording of the same run, which knows the policy', async () => {
     const { events, contents } = await open(fileOf('a.jsonl', jsonl(listing())));
     const recorded = events.map((event) => ({ ...event, time: event.time && event.time - 4000 }));
-    Object.assign(recorded[0], { origin: { type: 'live', agent: 'claude', via: 'gateway' }, policy: { id: 'live' } });
-    const log = await summariseSession(Session.from(recorded), { id: 'log', source: { stored: 'log' } }, contents);
-    const { summaries } = await spendOf({ 'a.jsonl': listing(), 'copy/a.jsonl': listing(), 'b.jsonl': listing('b', { lastInput: [12_000, 21] }) });
+    Object.assign(recorded[0], {
+      origin: { type: 'live', agent: 'claude', via: 'gateway' },
+      policy: { id: 'live' },
+    });
+    const log = await summariseSession(
+      Session.from(recorded),
+      { id: 'log', source: { stored: 'log' } },
+      contents,
+    );
+    const { summaries } = await spendOf({
+      'a.jsonl': listing(),
+      'copy/a.jsonl': listing(),
+      'b.jsonl': listing('b', { lastInput: [12_000, 21] }),
+    });
     const sessions = priceSessions([...summaries, log]);
     expect(totalsOf(sessions)).toMatchObject({ sessions: 2, modelCalls: 6 });
     expect(rowsBy(sessions, 'agent').map(({ key }) => key)).toEqual(['claude-code']);
-    expect(rowsBy(sessions, 'policy').map(({ key, modelCalls }) => [key, modelCalls])).toEqual([['none', 3], ['live', 3]]);
+    expect(rowsBy(sessions, 'policy').map(({ key, modelCalls }) => [key, modelCalls])).toEqual([
+      ['none', 3],
+      ['live', 3],
+    ]);
   });
 
   it('but sessions that only look alike both count', async () => {
-    const at = (seconds) => chain(prompt('Hi.'), { ...step('one-id', seconds, [0, 500]), requestId: undefined });
+    const at = (seconds) =>
+      chain(prompt('Hi.'), { ...step('one-id', seconds, [0, 500]), requestId: undefined });
     expect((await spendOf({ 'a.jsonl': at(0), 'b.jsonl': at(9) })).totals.modelCalls).toBe(2);
   });
 });
 
 describe('calls that the user took back were paid for', () => {
   it('in Claude Code', async () => {
-    const lines = chain(prompt('A'), step('1', 0, [0, 100]), prompt('B'), step('2', 1, [0, 0, 1000]), { ...prompt('C'), parentUuid: 'line-1' }, step('3', 2, [0, 300]));
+    const lines = chain(
+      prompt('A'),
+      step('1', 0, [0, 100]),
+      prompt('B'),
+      step('2', 1, [0, 0, 1000]),
+      { ...prompt('C'), parentUuid: 'line-1' },
+      step('3', 2, [0, 300]),
+    );
     const { sessions, totals } = await spendOf({ 'a.jsonl': lines });
     expect([totals.modelCalls, sessions[0].summary.steps]).toEqual([3, 2]);
-    expect(describeGaps(sessions)).toEqual([expect.stringContaining('includes $0.003 for turns that the user took back')]);
+    expect(describeGaps(sessions)).toEqual([
+      expect.stringContaining('includes $0.003 for turns that the user took back'),
+    ]);
   });
 
   const turn = (input) => [said('user', `Turn ${input}`), said('assistant', 'Done.'), count(input)];
 
   it('in Codex, after a rollback', async () => {
     const undo = line('event_msg', { type: 'thread_rolled_back', num_turns: 1 });
-    const { totals } = await spendOf({ 'r.jsonl': [header(), ...turn(100), ...turn(200), undo, ...turn(400)] });
+    const { totals } = await spendOf({
+      'r.jsonl': [header(), ...turn(100), ...turn(200), undo, ...turn(400)],
+    });
     expect(totals).toMatchObject({ modelCalls: 3, inputTokens: 700 });
   });
 
@@ -98,7 +149,18 @@ describe('calls that the user took back were paid for', () => {
 
   it('in pi and Gemini CLI', async () => {
     const timestamp = new Date(START).toISOString();
-    const pi = (id, parentId, input) => ({ type: 'message', id, parentId, timestamp, message: { role: 'assistant', stopReason: 'stop', content: [{ type: 'text', text: 'Hi' }], usage: { input } } });
+    const pi = (id, parentId, input) => ({
+      type: 'message',
+      id,
+      parentId,
+      timestamp,
+      message: {
+        role: 'assistant',
+        stopReason: 'stop',
+        content: [{ type: 'text', text: 'Hi' }],
+        usage: { input },
+      },
+    });
     const gemini = (id, input) => ({ type: 'gemini', id, timestamp, content: 'Hi', tokens: { input } });
     const { totals } = await spendOf({
       'pi/s.jsonl': [pi('a', null, 1), pi('b', 'a', 2), pi('c', 'a', 4)],
@@ -113,7 +175,15 @@ it("prices a model that has no list price at the reference price, says so, and t
   const { sessions, totals } = await spendOf(files);
   expect(totals.costUsd).toBeCloseTo(0.052125, 9);
   expect(describeGaps(sessions)).toEqual([expect.stringContaining('no list price for house-model')]);
-  const own = { name: 'ours', match: ['house-model'], input: 1, output: 0, cacheRead: 1, cacheWrite: 1, cacheWriteHour: 1 };
+  const own = {
+    name: 'ours',
+    match: ['house-model'],
+    input: 1,
+    output: 0,
+    cacheRead: 1,
+    cacheWrite: 1,
+    cacheWriteHour: 1,
+  };
   const priced = await spendOf(files, { prices: { asOf: '2026-01-01', prices: [own] } });
   expect([priced.totals.costUsd, describeGaps(priced.sessions)]).toEqual([expect.closeTo(0.03402, 9), []]);
 });

@@ -19,7 +19,11 @@ const SOUND = {
   codex: jsonl(codexLines(random, work(random, 1.77e12, 20), options)),
 };
 
-const inLine = (change) => (text) => text.split('\n').map((line, at) => (at === 9 ? change(line) : line)).join('\n');
+const inLine = (change) => (text) =>
+  text
+    .split('\n')
+    .map((line, at) => (at === 9 ? change(line) : line))
+    .join('\n');
 
 it.each([
   ['as it is', true, (text) => text],
@@ -28,7 +32,11 @@ it.each([
   ['cut short', true, (text) => text.slice(0, -30)],
   ['with a torn line', true, inLine((line) => line.slice(0, 50))],
   ['with the zero bytes of a crash', true, inLine((line) => `\0\0\0${line}`)],
-  ['with a line of over a megabyte', true, inLine((line) => line.replace('{', `{"pad":"${'é'.repeat(700_000)}",`))],
+  [
+    'with a line of over a megabyte',
+    true,
+    inLine((line) => line.replace('{', `{"pad":"${'é'.repeat(700_000)}",`)),
+  ],
   ['with a byte-order mark', false, (text) => `\ufeff${text}`],
   ['in UTF-16', false, (text) => Buffer.from(`\ufeff${text}`, 'utf16le')],
 ])('a file %s gives the same summary by the quick and the plain path', async (_, isQuick, change) => {

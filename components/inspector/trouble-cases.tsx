@@ -8,7 +8,8 @@ import { TextButton } from '../ui/controls';
 import styles from './inspector.module.css';
 import { BlockLink } from './links';
 
-const PAGE = 10;
+/** Few at first, so that the findings below stay in view. */
+const [FIRST, PAGE] = [3, 20];
 
 /** What the agent had last been asked when it took a step. */
 const requestBefore = (thread: Thread, step: number): PlacedBlock | undefined =>
@@ -22,7 +23,7 @@ export function TroubleCases({
   thread,
   spans,
 }: { session: Session } & Required<Pick<Finding, 'thread' | 'spans'>>): ReactNode {
-  const [limit, setLimit] = useState(PAGE);
+  const [limit, setLimit] = useState(FIRST);
   return (
     <ul className={styles.cases}>
       {spans.slice(0, limit).map(({ step, block, text }, index) => {

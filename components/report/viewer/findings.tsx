@@ -25,11 +25,14 @@ interface FindingsProps extends Shown {
 export function Findings({ reported, open: { session }, isNamed, onReveal }: FindingsProps): ReactNode {
   const { findings, whatIf, checks } = reported;
   const title = `${isNamed ? `${reported.name}: ` : ''}Findings`;
-  const places = (items: Place[]): ReactNode => (
+  const places = (items: Place[], verb = 'Step'): ReactNode => (
     <ul className={styles.places}>
       {distinct(items).map(({ thread, step, text }, index) => (
         <li key={index} data-bare={!text || undefined}>
-          <TextButton onClick={() => onReveal(thread, step)}>Step {step}</TextButton> {text}
+          <TextButton onClick={() => onReveal(thread, step)}>
+            {verb} {step}
+          </TextButton>{' '}
+          {text}
         </li>
       ))}
     </ul>
@@ -66,7 +69,10 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
           <p>
             {message} {remedy && `A what-if under the ${remedy} policy can show whether it would help.`}
           </p>
-          {places(evidence.map((each) => ({ ...each, thread })))}
+          {places(
+            evidence.map((each) => ({ ...each, thread })),
+            spans && 'Go to step',
+          )}
         </article>
       ))}
       {findings.length === 0 && (

@@ -64,7 +64,7 @@ export function twoCostsSentence({
   );
   if (own === estimated) return undefined;
   const source = reportedCostUsd === null ? 'our own count' : 'its reported usage';
-  return `The original cost ${own} by ${source}. Here it is ${estimated}, because its sizes and cache hits are estimated as the what-if's are, so that only the policy differs.`;
+  return `The original cost ${own} by ${source}. Here it is ${estimated}, because its sizes, output and cache hits are estimated as the what-if's are, so that only the policy differs.`;
 }
 
 /** Why a what-if that sends less costs more, where the cache is the reason. */

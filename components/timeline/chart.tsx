@@ -82,6 +82,9 @@ export function SizedChart({ open, flags, size, steps, fixed }: SizedChartProps)
     event.currentTarget.setPointerCapture(event.pointerId);
     select({ type: 'step' }, at.step);
   }
+  // Kept, so that the scene is not drawn again as the pointer moves.
+  const otherSizes = useMemo(() => <OtherSizes frame={frame} open={open} />, [frame, open]);
+
   function move(event: PointerEvent): void {
     const at = locate(event);
     setHover(at.mark || isOnSteps(at) ? at : undefined);
@@ -95,9 +98,8 @@ export function SizedChart({ open, flags, size, steps, fixed }: SizedChartProps)
       onPointerMove={move}
       onPointerLeave={() => setHover(undefined)}
     >
-      <Scene frame={frame} data={data} />
+      <Scene frame={frame} data={data}>{otherSizes}</Scene>
       {flagRows > 0 && <FlagRows frame={frame} rows={rows} />}
-      <OtherSizes frame={frame} open={open} />
       <Playhead frame={frame} open={open} />
       {data.lanes.length === 0 && data.isFinished && <NothingOffloaded frame={frame} open={open} />}
       <MarkCursor frame={frame} open={open} onOpen={(mark) => openMark(mark, open)} />

@@ -18,10 +18,7 @@ export function OtherSizes({ frame, open }: { frame: Frame; open: OpenSession })
   if (!paths?.line) return null;
   const budget = settings?.budget !== open.session.budget.tokens ? settings?.budget : undefined;
   return (
-    <svg
-      width={frame.width}
-      height={frame.height}
-      className={styles.overlay}
+    <g pointerEvents="none"
       data-kind={figures ? 'what-if' : 'original'}
     >
       <g clipPath="url(#plot)" shapeRendering={isSnapped(frame) ? 'crispEdges' : undefined}>
@@ -46,6 +43,6 @@ export function OtherSizes({ frame, open }: { frame: Frame; open: OpenSession })
           </text>
         </g>
       )}
-    </svg>
+    </g>
   );
 }

@@ -11,8 +11,8 @@ import { LimitLines, Overflows, TokenAxis, WindowBars, type AreaProps } from './
 /** Tall enough to clip only at the sides. Stacked charts share the first one's clip path, and may be taller. */
 const CLIP_HEIGHT = 10_000;
 
-/** All of the chart that does not move with the playhead. */
-export const Scene = memo(function Scene({ frame, data }: AreaProps): ReactNode {
+/** All of the chart that does not move with the playhead. `children` go over the bars and under the labels. */
+export const Scene = memo(function Scene({ frame, data, children }: AreaProps & { children?: ReactNode }): ReactNode {
   const { width, height, left, right, cacheTop } = frame;
   const columns = columnsOf(frame, data.steps);
   const cache = cachePaths(frame, columns);
@@ -51,6 +51,7 @@ export const Scene = memo(function Scene({ frame, data }: AreaProps): ReactNode 
       <MemoryTracks frame={frame} data={data} />
       <LimitLines frame={frame} data={data} />
       <Overflows frame={frame} data={data} columns={columns} />
+      {children}
       <Annotations frame={frame} data={data} />
       <text
         x={frame.isNarrow ? 4 : 12}

@@ -1,34 +1,14 @@
-import { execFile } from 'node:child_process';
 import { once } from 'node:events';
-import { existsSync, writeFileSync } from 'node:fs';
-import { homedir } from 'node:os';
 import { join } from 'node:path';
-import { promisify } from 'node:util';
 import { afterAll, expect, test } from 'vitest';
 import { BUILD_LOG, expectLoopCompleted, loopModel } from '../support/sdk-loop';
 import { startStrictProvider } from '../support/strict-provider/strict-provider';
 import { finish, pathOf, start, write } from '../unit/cli/cli';
+import { pythonWith, run } from './python';
 
 const SDKS = ['anthropic==2.25.0', 'openai==3.76.1'];
-const run = promisify(execFile);
 
-/** They are kept between runs, outside the project. */
-async function installSdks() {
-  const folder = join(
-    process.env.XDG_CACHE_HOME || join(homedir(), '.cache'),
-    'spillway-agents',
-    SDKS.join('_'),
-  );
-  const [python, stamp] = [join(folder, 'bin', 'python'), join(folder, 'installed')];
-  if (!existsSync(stamp)) {
-    await run('python3', ['-m', 'venv', folder]);
-    await run(python, ['-m', 'pip', 'install', '--quiet', ...SDKS]);
-    writeFileSync(stamp, '');
-  }
-  return python;
-}
-
-const python = await installSdks();
+const python = await pythonWith(SDKS);
 const provider = await startStrictProvider(loopModel);
 afterAll(() => provider.close());
 

@@ -52,11 +52,17 @@ function removalOf(attempt: Attempt, script: string): Removal | undefined {
   return { fix: 'to-file', text: output.slice(0, -SHOWN_FROM_A_FILE) };
 }
 
+/** An id is often used as a part of a path or an address, so those parts count too. */
+function stringsUsedBy({ input }: Attempt): string[] {
+  const text = input.slice(0, ARGUMENTS_READ).replace(/\\[nt"]/g, ' ');
+  return exactStrings(`${text}\n${text.replaceAll('/', ' ')}`);
+}
+
 /** The fix for each call that has one. A call has none if the agent went on to use something that it would remove. */
 export function quietings<Each extends Attempt>(attempts: readonly Each[]): Map<Each, Quieting> {
   const strings: string[][] = [];
   const stringsOf = (at: number): string[] =>
-    (strings[at] ??= exactStrings(attempts[at].input.slice(0, ARGUMENTS_READ).replace(/\\[nt"]/g, ' ')));
+    (strings[at] ??= stringsUsedBy(attempts[at]));
   const firstSeen = new Map<string, number>();
   function isNewAt(text: string, at: number): boolean {
     if (!firstSeen.has(text)) {

@@ -11,7 +11,9 @@ export function savingFromHiding(
   shownTokens: number,
   chance: number,
 ): number {
-  const kept = Math.min(tokens, shownTokens + chance * Math.min(tokens, CAUTIOUS.reads.afterPreview));
+  // One that always goes back is the one that learnt nothing from what it was shown, and it reads more.
+  const read = chance < 1 ? CAUTIOUS.reads.afterPreview : CAUTIOUS.reads.blind;
+  const kept = Math.min(tokens, shownTokens + chance * Math.min(tokens, read));
   const oneCall = (costs.cacheRead + costs.freshInput + costs.output) / modelCalls;
   return costUsd * (1 - kept / (tokens || 1)) - chance * CAUTIOUS.calls * oneCall;
 }

@@ -98,7 +98,9 @@ export function SizedChart({ open, flags, size, steps, fixed }: SizedChartProps)
       onPointerMove={move}
       onPointerLeave={() => setHover(undefined)}
     >
-      <Scene frame={frame} data={data}>{otherSizes}</Scene>
+      <Scene frame={frame} data={data}>
+        {otherSizes}
+      </Scene>
       {flagRows > 0 && <FlagRows frame={frame} rows={rows} />}
       <Playhead frame={frame} open={open} />
       {data.lanes.length === 0 && data.isFinished && <NothingOffloaded frame={frame} open={open} />}

@@ -18,9 +18,7 @@ export function OtherSizes({ frame, open }: { frame: Frame; open: OpenSession })
   if (!paths?.line) return null;
   const budget = settings?.budget !== open.session.budget.tokens ? settings?.budget : undefined;
   return (
-    <g pointerEvents="none"
-      data-kind={figures ? 'what-if' : 'original'}
-    >
+    <g pointerEvents="none" data-kind={figures ? 'what-if' : 'original'}>
       <g clipPath="url(#plot)" shapeRendering={isSnapped(frame) ? 'crispEdges' : undefined}>
         {figures && (
           <rect

@@ -12,7 +12,11 @@ import { LimitLines, Overflows, TokenAxis, WindowBars, type AreaProps } from './
 const CLIP_HEIGHT = 10_000;
 
 /** All of the chart that does not move with the playhead. `children` go over the bars and under the labels. */
-export const Scene = memo(function Scene({ frame, data, children }: AreaProps & { children?: ReactNode }): ReactNode {
+export const Scene = memo(function Scene({
+  frame,
+  data,
+  children,
+}: AreaProps & { children?: ReactNode }): ReactNode {
   const { width, height, left, right, cacheTop } = frame;
   const columns = columnsOf(frame, data.steps);
   const cache = cachePaths(frame, columns);

@@ -12,7 +12,9 @@ const sumOf = async (column: string, query: string) =>
   Number((await run(python, ['-c', SUM, query, column], { cwd: pathOf('.') })).stdout);
 
 async function totalsOf(folder: string, out: string) {
-  const { stdout } = await finish(start(['spend', folder, '--out', out, '--json'], { SPILLWAY_HOME: pathOf('store') }));
+  const { stdout } = await finish(
+    start(['spend', folder, '--out', out, '--json'], { SPILLWAY_HOME: pathOf('store') }),
+  );
   return JSON.parse(stdout).totals;
 }
 
@@ -26,7 +28,8 @@ test('DuckDB gets the command’s total from two machines’ files, by the queri
   const docs = readFileSync(join(import.meta.dirname, '../../docs/spend-advice.md'), 'utf8');
   const queries = [...docs.matchAll(/```sql\n(.*?)```/gs)].map(([, query]) => query);
   expect(queries).toHaveLength(2);
-  for (const query of [...queries, "FROM 'ada.csv'"]) expect(await sumOf('costUsd', query)).toBeCloseTo(totals.costUsd, 5);
+  for (const query of [...queries, "FROM 'ada.csv'"])
+    expect(await sumOf('costUsd', query)).toBeCloseTo(totals.costUsd, 5);
   expect(await sumOf('calls', queries[0])).toBe(totals.modelCalls);
   expect(await sumOf('inputTokens', "FROM 'ada.parquet'")).toBe(totals.inputTokens);
 }, 120_000);

@@ -61,8 +61,7 @@ function stringsUsedBy({ input }: Attempt): string[] {
 /** The fix for each call that has one. A call has none if the agent went on to use something that it would remove. */
 export function quietings<Each extends Attempt>(attempts: readonly Each[]): Map<Each, Quieting> {
   const strings: string[][] = [];
-  const stringsOf = (at: number): string[] =>
-    (strings[at] ??= stringsUsedBy(attempts[at]));
+  const stringsOf = (at: number): string[] => (strings[at] ??= stringsUsedBy(attempts[at]));
   const firstSeen = new Map<string, number>();
   function isNewAt(text: string, at: number): boolean {
     if (!firstSeen.has(text)) {

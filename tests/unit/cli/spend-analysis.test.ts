@@ -9,16 +9,22 @@ beforeAll(() => {
   for (let seed = 0; seed < 5; seed++) {
     const old = transcript([shell('cat a', 'word '.repeat(20_000)), ...idle(5)], { seed });
     write(`runs/old/${seed}.jsonl`, old);
-    write(`runs/${seed}.jsonl`, transcript(idle(5), { seed: seed + 5 }).replaceAll('2026-03-02', '2026-04-02'));
+    write(
+      `runs/${seed}.jsonl`,
+      transcript(idle(5), { seed: seed + 5 }).replaceAll('2026-03-02', '2026-04-02'),
+    );
   }
   return () => vi.unstubAllEnvs();
 });
 
-it.each(['runs/old', '2026-03-20', '2026-03-01..2026-03-05'])('compares with the baseline %s', async (baseline) => {
-  const { proof } = await json(['spend', 'runs', '--compare', baseline]);
-  expect(proof.sides).toMatchObject([{ sessions: 5 }, { sessions: 5 }]);
-  expect(proof.measures[0].verdict).toBe('lower');
-});
+it.each(['runs/old', '2026-03-20', '2026-03-01..2026-03-05'])(
+  'compares with the baseline %s',
+  async (baseline) => {
+    const { proof } = await json(['spend', 'runs', '--compare', baseline]);
+    expect(proof.sides).toMatchObject([{ sessions: 5 }, { sessions: 5 }]);
+    expect(proof.measures[0].verdict).toBe('lower');
+  },
+);
 
 it('writes rows that add up, hold no text and are safe in a spreadsheet', async () => {
   write('odd.jsonl', transcript(idle(3)).replaceAll('claude-opus-4-6', '=1+1'));
@@ -34,7 +40,11 @@ it('writes rows that add up, hold no text and are safe in a spreadsheet', async 
 it('refuses to write over a transcript, or to compare days with themselves', async () => {
   linkSync(pathOf('runs/0.jsonl'), pathOf('link.csv'));
   await expectFailure(['spend', 'runs', '--out', 'link.csv'], 1, 'one of the files to read');
-  await expectFailure(['spend', 'runs', '--compare', '2026-03-01..2026-03-05', '--since', '2026-03-04'], 1, 'overlap');
+  await expectFailure(
+    ['spend', 'runs', '--compare', '2026-03-01..2026-03-05', '--since', '2026-03-04'],
+    1,
+    'overlap',
+  );
 });
 
 it('ranks the policies for one session', async () => {

@@ -53,7 +53,10 @@ describe('a quiet flag', () => {
   it('counts only the lines that it removes', () => {
     const passed = lines(100, (at) => `tests/a.py::test_${at} PASSED [ 1%]`);
     const output = `${passed}\n${'E'.repeat(passed.length)}`;
-    expect(quietingOf(shell('uv run pytest -v', output, true))).toEqual({ fix: 'pytest', share: expect.closeTo(0.5, 2) });
+    expect(quietingOf(shell('uv run pytest -v', output, true))).toEqual({
+      fix: 'pytest',
+      share: expect.closeTo(0.5, 2),
+    });
     expect(quietingOf(shell('pytest -v | tail -101', output))).toBeUndefined();
   });
 });
@@ -62,10 +65,15 @@ describe('advice', () => {
   it('says nothing of a lean session', async () => expect(await adviceOn(transcript(idle(10)))).toEqual([]));
 
   it('gives a noisy command the saving that running it quietly makes', async () => {
-    const run = (output: string) => transcript([...[1, 2, 3].map((at) => ({ ...post(at), output })), ...idle(20)]);
+    const run = (output: string) =>
+      transcript([...[1, 2, 3].map((at) => ({ ...post(at), output })), ...idle(20)]);
     const [[noisy], [quiet]] = [await spent(run(REPLY)), await spent(run(''))];
     const [first] = adviceFor([noisy]);
-    expect(first).toMatchObject({ kind: 'noisy-command', sessions: 1, action: expect.stringContaining('--silent') });
+    expect(first).toMatchObject({
+      kind: 'noisy-command',
+      sessions: 1,
+      action: expect.stringContaining('--silent'),
+    });
     expect(first.savingUsd / (noisy.costUsd - quiet.costUsd)).toBeCloseTo(1, 1);
     expect(first.evidence).toMatchObject([{ thread: 'main', step: 2 }]);
     expect(JSON.stringify(first)).not.toContain('acme');
@@ -73,7 +81,9 @@ describe('advice', () => {
 
   it('offers the hour-long cache only where it pays for its dearer writes', async () => {
     const expiry = async (pauses) =>
-      (await adviceOn(transcript([shell('cat a', LOG), ...idle(8)], { pauses }))).find(({ kind }) => kind === 'cache-expiry');
+      (await adviceOn(transcript([shell('cat a', LOG), ...idle(8)], { pauses }))).find(
+        ({ kind }) => kind === 'cache-expiry',
+      );
     expect((await expiry({ 3: 10, 5: 10, 7: 10 })).copy).toContain('promptCacheTtl');
     expect((await expiry({ 3: 90, 5: 90, 7: 90 })).copy).toBe('/clear');
   });
@@ -102,7 +112,9 @@ describe('advice', () => {
 
   it.skipIf(!hasSharedData)('starts with the noisy command and the overhead, on the samples', async () => {
     const texts = ['claude-code', 'codex'].flatMap((agent) =>
-      readdirSync(sharedData('transcripts', agent)).map((name) => readFileSync(sharedData('transcripts', agent, name), 'utf8')),
+      readdirSync(sharedData('transcripts', agent)).map((name) =>
+        readFileSync(sharedData('transcripts', agent, name), 'utf8'),
+      ),
     );
     expect((await adviceOn(...texts)).slice(0, 2)).toMatchObject([
       { kind: 'noisy-command', message: expect.stringMatching(/`gh api`.* 69%/) },
@@ -125,13 +137,17 @@ describe('the policies', () => {
       { policy: 'none', savingUsd: expect.closeTo(0) },
     ]);
     const [promised, replayed] = [wrapIn(adviceFor(sessions)), wrapIn(adviceFor(sessions, ranking))];
-    expect(replayed).toMatchObject({ copy: 'spillway wrap claude --policy live', savingUsd: expect.closeTo(ranking.outcomes[0].savingUsd) });
+    expect(replayed).toMatchObject({
+      copy: 'spillway wrap claude --policy live',
+      savingUsd: expect.closeTo(ranking.outcomes[0].savingUsd),
+    });
     expect(promised.savingUsd).toBeLessThan(replayed.savingUsd);
   });
 
   it('go on past a session that fails, and stop when asked', async () => {
     const sessions = await spent(...texts);
-    const failing = (summary) => (summary.id === '0.jsonl' ? Promise.reject(new Error('Gone.')) : load(summary));
+    const failing = (summary) =>
+      summary.id === '0.jsonl' ? Promise.reject(new Error('Gone.')) : load(summary);
     expect(await rankPolicies(sessions, failing, policies)).toMatchObject({
       outcomes: [{ sessions: 1 }, { sessions: 1 }],
       failed: [{ path: '0.jsonl', reason: expect.stringContaining('Gone.') }],
@@ -150,7 +166,9 @@ describe('the policies', () => {
 it('finds the noisy command and the overhead in a single session', async () => {
   async function messagesOf(text: string) {
     const { session, contents } = await opened(text);
-    return Object.fromEntries((await findingsOf(session, contents)).map(({ kind, message }) => [kind, message]));
+    return Object.fromEntries(
+      (await findingsOf(session, contents)).map(({ kind, message }) => [kind, message]),
+    );
   }
   expect(await messagesOf(transcript([post(1), post(2), ...idle(5)], { overhead: 40_000 }))).toMatchObject({
     'noisy-command': expect.stringContaining('--silent'),

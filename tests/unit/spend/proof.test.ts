@@ -5,7 +5,8 @@ import { Random } from '@/lib/core/text/random';
 /** Sessions of very different lengths, each with a skewed price and a failure rate of its own. */
 function sessions(random: Random, count: number, factor = 1, summary = {}) {
   const skewed = () => Math.exp([1, 2, 3].reduce((sum) => sum + random.int(-1000, 1000) / 1000, 0) * 0.8);
-  const events = (tries: number, chance: number) => Array.from({ length: tries }).filter(() => random.chance(chance)).length;
+  const events = (tries: number, chance: number) =>
+    Array.from({ length: tries }).filter(() => random.chance(chance)).length;
   return Array.from({ length: count }, () => {
     const userTurns = Math.ceil(4 * skewed());
     return {
@@ -21,7 +22,8 @@ function sessions(random: Random, count: number, factor = 1, summary = {}) {
   }) as never[];
 }
 
-const proofOf = (first, second) => compare({ label: 'Before', sessions: first }, { label: 'After', sessions: second });
+const proofOf = (first, second) =>
+  compare({ label: 'Before', sessions: first }, { label: 'After', sessions: second });
 
 it.each([
   [6, 6],
@@ -29,7 +31,9 @@ it.each([
   [40, 40],
 ])('covers the true change about 95 times in 100, with %i sessions against %i', (first, second) => {
   const random = new Random(1, 'coverage');
-  const proofs = Array.from({ length: 500 }, () => proofOf(sessions(random, first), sessions(random, second, 0.7)));
+  const proofs = Array.from({ length: 500 }, () =>
+    proofOf(sessions(random, first), sessions(random, second, 0.7)),
+  );
   const meanCost = (Math.sinh(0.8) / 0.8) ** 3;
   [-0.3 * meanCost, 0, 0].forEach((truth, at) => {
     const intervals = proofs.map(({ measures }) => measures[at].interval).filter(Boolean);

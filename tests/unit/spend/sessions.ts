@@ -5,7 +5,12 @@ import { summariseFiles } from '@/lib/spend/summarise-files';
 import { jsonl } from '../../support/spend/agent-home';
 import { claudeLines } from '../../support/spend/claude-lines';
 
-export const shell = (target: string, output = 'ok', failed = false) => ({ kind: 'shell' as const, target, output, failed });
+export const shell = (target: string, output = 'ok', failed = false) => ({
+  kind: 'shell' as const,
+  target,
+  output,
+  failed,
+});
 
 export const idle = (count: number) => Array.from({ length: count }, (_, at) => shell(`touch f${at}`));
 
@@ -24,6 +29,8 @@ export function transcript(actions, { overhead = 5000, pauses = {}, seed = 1 } =
   return jsonl(claudeLines(new Random(seed, 'lines'), steps, options));
 }
 
-export const filesOf = (...texts: string[]) => texts.map((text, at) => ({ name: `${at}.jsonl`, blob: new Blob([text]) }));
+export const filesOf = (...texts: string[]) =>
+  texts.map((text, at) => ({ name: `${at}.jsonl`, blob: new Blob([text]) }));
 
-export const spent = async (...texts: string[]) => priceSessions((await summariseFiles(filesOf(...texts))).summaries);
+export const spent = async (...texts: string[]) =>
+  priceSessions((await summariseFiles(filesOf(...texts))).summaries);

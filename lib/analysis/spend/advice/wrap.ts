@@ -12,6 +12,8 @@ import { savingFromHiding } from './going-back';
 const LARGE = 3000;
 const POINTER = 1000;
 const READERS = 1500;
+/** Only a what-if sees each time that the agent would have gone back, so a margin is left for those. */
+const CLAIMED_SHARE = 0.5;
 /** The policy leaves a read of a source file alone. */
 const FILE_TOOL = /read|view|edit|open|_file/i;
 
@@ -36,12 +38,13 @@ function largeResultsOf(session: SessionSpend): Saving & { count: number; costUs
   const { costUsd, costs, inputTokens, modelCalls } = session;
   const readers = ((costUsd - costs.output) / (inputTokens || 1)) * READERS * modelCalls;
   const nothing = { result: { source: 0, tokens: 0, from: 0, until: 0 }, thread: '', costUsd: 0 };
+  const saving =
+    sumOf(large, (each) => savingFromHiding(session, each, POINTER, 1)) +
+    (reads - large.length) * savingFromHiding(session, nothing, 0, 1) -
+    readers;
   return {
     session,
-    savingUsd:
-      sumOf(large, (each) => savingFromHiding(session, each, POINTER, 1)) +
-      (reads - large.length) * savingFromHiding(session, nothing, 0, 1) -
-      readers,
+    savingUsd: Math.min(saving, saving * CLAIMED_SHARE),
     place: large[0] && { thread: large[0].thread, step: large[0].result.from },
     count: large.length,
     costUsd: sumOf(large, (each) => each.costUsd),
@@ -61,7 +64,7 @@ export function wrapForLargeResults(all: readonly SessionSpend[], agent: Agent):
         `${formatUsd(sumOf(savings, ({ costUsd }) => costUsd))}. Spillway can store such a result, and show the model a digest.`,
       ...wrapLine(agent, 'live'),
       assumes:
-        'The saving assumes that the agent goes back to every stored result, and charges for that. For a closer estimate, run `spillway spend --policy live`.',
+        'The saving is half of what is left if the agent goes back to every stored result. For a closer estimate, run `spillway spend --policy live`.',
       ...figuresOf(savings),
     },
   ];

@@ -85,6 +85,18 @@ test('presets, sliders, switches and the budget redraw, and a reload keeps them'
   await expect(marks(page, 'what-if')).toHaveCount(0);
 });
 
+test('the policies are ranked at once, and a name leads to its what-if', async ({ page }) => {
+  await openWhatIf(page);
+  const rows = page.getByRole('table', { name: 'Policies, best first' }).locator('tbody tr');
+  await expect(rows).toHaveCount(6);
+  const name = await rows.last().getByRole('button').innerText();
+  await rows.last().getByRole('button').click();
+  await expect(region(page, 'Outcome')).toContainText(`under ${name}`);
+  await expect(cells(page, 'Cost').last()).toHaveText(
+    await rows.last().getByRole('cell').first().innerText(),
+  );
+});
+
 test('every preset, and both ends of every slider, give figures', async ({ page }) => {
   await openWhatIf(page);
   const presets = await picker(page, 'Policy').getByRole('option').allTextContents();

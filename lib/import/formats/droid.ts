@@ -14,6 +14,11 @@ const isStart = (record: JsonObject): boolean =>
   typeof record.id === 'string' &&
   ('title' in record || 'owner' in record);
 
+/** These identify the format if the first line is damaged. */
+const isOwnRecord = (record: JsonObject): boolean =>
+  (record.type === 'todo_state' && 'messageIndex' in record) ||
+  (record.type === 'agent_turn_outcome' && 'turnId' in record);
+
 /** The file `<session>.settings.json`. In older versions, only it names the model. */
 const isSettings = (record: JsonObject): boolean =>
   'assistantActiveTimeMs' in record || ('autonomyMode' in record && isObject(record.tokenUsage));
@@ -65,7 +70,7 @@ function readSession(records: readonly JsonObject[], unknown: NoteUnknown): Thre
 export const droid: Importer = {
   format: 'droid',
   name: 'Droid',
-  detect: (records) => records.some((record) => isStart(record) || isSettings(record)),
+  detect: (records) => records.some((record) => isStart(record) || isSettings(record) || isOwnRecord(record)),
   relate: (files) =>
     absorbSidecars(files, isSettings, (name) => name.replace(/\.(jsonl|settings\.json)$/, '')),
   read: (records, unknown) => ({

@@ -54,7 +54,7 @@ export function missedContent(
   threads: readonly ThreadBuilder[],
   counts: FileCounts,
 ): string | undefined {
-  const entries = threads.flatMap((thread) => thread.entries);
+  const entries = threads.length === 1 ? threads[0].entries : threads.flatMap((thread) => thread.entries);
   const items = entries.filter((entry) => entry.type === 'item');
   const [calls, results] = ['call', 'result'].map((kind) => items.filter((item) => item.kind === kind));
 
@@ -62,8 +62,8 @@ export function missedContent(
   const hasCalls = calls.length > 0 ? calls.some(({ call }) => call?.tool !== 'unknown') : counts.toolCalls;
   if (!hasCalls && holds(records, isCall)) return 'tool calls';
   const hasResults = counts.largestToolResultChars || !results.every(isEmpty);
-  const ids = new Set(calls.flatMap(({ call }) => call?.id || []));
-  if (ids.size > 0 && !hasResults && holds(records, answersOneOf(ids))) return 'tool results';
+  const ids = new Set(hasResults ? [] : calls.flatMap(({ call }) => call?.id || []));
+  if (ids.size > 0 && holds(records, answersOneOf(ids))) return 'tool results';
   const hasSteps = entries.some(({ type }) => type === 'response');
   const hasReplies = items.some(isModelOutput) || (!hasSteps && counts.modelCalls);
   return !hasReplies && holds(records, isReply) ? 'replies from a model' : undefined;

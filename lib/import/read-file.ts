@@ -1,5 +1,6 @@
 import { blobBytes } from '../core/payload/chunks';
-import { isSessionBlob, SESSION_FORMAT } from '../core/session/session-file';
+import { SESSION_FORMAT } from '../core/session/defaults';
+import { isSessionBlob } from '../core/session/session-file-gzip';
 import { InputError } from '../core/text/errors';
 import { plural } from '../core/text/format';
 import { checkLimit } from '../core/text/limits';

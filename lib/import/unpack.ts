@@ -3,7 +3,7 @@ import { unpackTar } from 'modern-tar';
 import { blobBytes } from '../core/payload/chunks';
 import { pause } from '../core/payload/pause';
 import { zstdDecoder } from '../core/payload/zstd';
-import { isSessionFile } from '../core/session/session-file';
+import { isSessionFile } from '../core/session/session-file-gzip';
 import { InputError, messageOf } from '../core/text/errors';
 import { checkLimit, LimitError, LIMITS } from '../core/text/limits';
 import { fromUtf8 } from '../core/text/strings';

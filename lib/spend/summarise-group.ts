@@ -7,6 +7,7 @@ import { InputError, messageOf } from '../core/text/errors';
 import { formatInteger, plural } from '../core/text/format';
 import { claudeCode } from '../import/formats/claude-code';
 import { relayedCalls } from '../import/formats/claude-code/progress';
+import { codex } from '../import/formats/codex';
 import type { InputFile } from '../import/input-file';
 import { flatten, joinThreads, type ThreadInFile, type ThreadTree } from '../import/join-threads';
 import { parseFile, relateFiles, type ParsedFile } from '../import/read-file';
@@ -20,8 +21,10 @@ export interface GroupFile extends Omit<InputFile, 'blob'> {
   open(): Promise<Blob | ParsedFile>;
 }
 
-/** Claude Code's notes on its sub-agents, which belong to a session but are no transcripts. */
-const SIDE_FILE = /[\\/]subagents[\\/].*(\.meta\.json|journal\.jsonl)$/;
+/** These belong to a session but are no transcripts: Claude Code's notes on its sub-agents, and SQLite's own files. */
+const SIDE_FILE = /[\\/]subagents[\\/].*(\.meta\.json|journal\.jsonl)$|\.(db|sqlite3?)-(wal|shm)$/;
+/** SQLite keeps a database's newest changes in a file whose name ends in this. */
+const DATABASE_LOG = '-wal';
 
 class GroupReader {
   readonly found: Summaries = { summaries: [], skipped: [] };
@@ -93,7 +96,9 @@ class GroupReader {
       const { summariseSaved } = await import('./summarise-logs');
       return void this.found.summaries.push(await summariseSaved({ name, blob: opened }));
     }
-    const { files, damaged } = await unpack([{ ...file, blob: opened }], this.signal);
+    const log = await this.files.find((other) => other.name === name + DATABASE_LOG)?.open();
+    const beside = log instanceof Blob ? [{ name: name + DATABASE_LOG, blob: log }] : [];
+    const { files, damaged } = await unpack([{ ...file, blob: opened }, ...beside], this.signal);
     for (const { fault } of damaged) await this.attempt(name, () => Promise.reject(fault));
     for (const inside of files.filter((each) => !isSavedOutput(each.name) && !SIDE_FILE.test(each.name))) {
       const path = name.startsWith(inside.name) ? name : `${name}/${inside.name}`;
@@ -125,7 +130,7 @@ class GroupReader {
     const isJoined = own.some(({ source, records }) => records.length !== lengths.get(source));
     const given = new Set(own.map(({ source }) => this.origins.get(source)!.given));
     const isNeeded = ({ name, isContext }: GroupFile): boolean =>
-      !isContext && (isJoined || given.has(name) || isSavedOutput(name));
+      !isContext && (isJoined || given.has(name.replace(/-wal$/, '')) || isSavedOutput(name));
     return new Set(this.files.filter(isNeeded).map(({ name }) => name));
   }
 
@@ -136,7 +141,7 @@ class GroupReader {
   ): Promise<void> {
     const sources = new Set(related.map(({ source }) => source));
     for (const file of this.parsed) {
-      if (sources.has(file.source) || file.importer.isFragment?.(file.records)) continue;
+      if (file.importer !== codex || sources.has(file.source)) continue;
       await this.attempt(this.pathOf(file), () => {
         const [{ thread: old }] = new ThreadReader().read(file);
         const heir = threads.find(({ thread }) => thread.keys[0] === old.keys[0])?.thread;

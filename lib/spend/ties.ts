@@ -1,7 +1,7 @@
 // Tells from a file's name and first lines which other files must be read with it.
 
 import { zstdStart } from '../core/payload/zstd';
-import { baseName, pathSegments } from '../core/text/paths';
+import { baseName, folderOf, pathSegments } from '../core/text/paths';
 import { fromUtf8 } from '../core/text/strings';
 import { rolloutIds } from '../import/formats/codex/lines';
 import { isSavedOutput } from '../import/saved-output';
@@ -12,6 +12,16 @@ const HEAD_BYTES = [1 << 15, 1 << 20];
 const SESSION_ID = /"sessionId":\s*"([\w-]+)"|"id":\s*"(ses_\w+)"/;
 const OPENCODE_PARENT = /"parentID":\s*"(ses_\w+)"/;
 const CLAUDE_LINE = /"isSidechain":\s*(true|false)/;
+/** What differs between the names of two files that hold one session: SQLite's, Droid's or Cline's. */
+const PAIRED_END = /(-wal|\.settings\.json|\.jsonl|(ui_messages|api_conversation_history)\.json)$/;
+
+function looseTies(name: string, is: string[], needs: string[]): Ties {
+  const pair = pathSegments(name).join('/').replace(PAIRED_END, '');
+  // Cursor names a session's file and its folder alike.
+  const [session, folder] = pathSegments(name).slice(-3);
+  const starter = folder === 'subagents' ? [`${folderOf(folderOf(name))}/${session}`] : [];
+  return { is: [...is, pair], needs: [...needs, pair, ...starter], goesByFolder: true };
+}
 
 function tiesIn(name: string, head: string): Ties | undefined {
   const rollout = head.includes('"session_meta"') && rolloutIds(head.trimStart().split('\n', 1)[0]);
@@ -25,9 +35,9 @@ function tiesIn(name: string, head: string): Ties | undefined {
   const isSubAgent = CLAUDE_LINE.exec(head)?.[1];
   if (isSubAgent === 'true') return { is: [], needs: [session] };
   if (isSubAgent) return { is: [session, baseName(name).replace(/\.jsonl$/, '')], needs: [] };
-  // Gemini CLI keeps a sub-agent's file in a folder with its parent's id for a name.
+  // Gemini CLI and Qwen Code keep a sub-agent's file in a folder with its parent's id for a name.
   const parent = OPENCODE_PARENT.exec(head)?.[1] ?? pathSegments(name).at(-2) ?? '';
-  return { is: [session], needs: [parent], goesByFolder: true };
+  return looseTies(name, parent === session ? [] : [session], [parent]);
 }
 
 export async function tiesOf(name: string, readStart: (bytes: number) => Promise<Uint8Array>): Promise<Ties> {
@@ -38,7 +48,7 @@ export async function tiesOf(name: string, readStart: (bytes: number) => Promise
     if (ties) return ties;
     if (start.length < size || !/\.(jsonl|zst)$/.test(name)) break;
   }
-  return { is: [], needs: [], goesByFolder: true };
+  return looseTies(name, [], []);
 }
 
 /** Empty for a damaged archive, whose fault is named when it is read. */

@@ -45,7 +45,7 @@ export function asTime(value: unknown): number | null {
   const number = isNumeric(value) ? Number(String(value)) : undefined;
   if (number !== undefined) time = Math.round(number < 1e11 ? number * 1000 : number);
   else if (typeof value === 'string' && /^\d{4}-\d\d-\d\d[T ]\d\d:/.test(value)) {
-    time = Date.parse(/(Z|[+-]\d\d:?\d\d)$/.test(value) ? value : `${value}Z`);
+    time = Date.parse(value.endsWith('Z') || /[+-]\d\d:?\d\d$/.test(value) ? value : `${value}Z`);
   }
   return time > 0 && time <= LATEST_TIME ? time : null;
 }

@@ -8,9 +8,9 @@ const cachedOf = ({ cacheRead, cacheWrite }: Figures): number => asCount(cacheRe
 /** For figures whose `input` leaves out cached tokens. Undefined if they report no input at all. */
 export function usageFromUncached(figures: Figures): Usage | undefined {
   const usage: Usage = { input: asCount(figures.input) + cachedOf(figures), output: asCount(figures.output) };
-  for (const name of ['cacheRead', 'cacheWrite', 'cacheWriteHour'] as const) {
-    if (figures[name] != null) usage[name] = asCount(figures[name]);
-  }
+  if (figures.cacheRead != null) usage.cacheRead = asCount(figures.cacheRead);
+  if (figures.cacheWrite != null) usage.cacheWrite = asCount(figures.cacheWrite);
+  if (figures.cacheWriteHour != null) usage.cacheWriteHour = asCount(figures.cacheWriteHour);
   // Gemini's thinking is charged as output, but may show only in the total.
   usage.output = Math.max(usage.output, asCount(figures.total) - usage.input);
   return usage.input > 0 ? usage : undefined;

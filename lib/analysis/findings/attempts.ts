@@ -66,7 +66,16 @@ export const isRefusal = (output: string): boolean => REFUSAL.test(output.slice(
 /** The note that a harness adds when the user stops the agent. */
 export const isInterruption = (message: string): boolean => INTERRUPTION.test(message.slice(0, EDGE));
 
+/** Loops, streaks and quiet flags all ask about each call. */
+const verdicts = new WeakMap<Attempt, boolean>();
+
 export function hasFailed(attempt: Attempt): boolean {
+  const verdict = verdicts.get(attempt) ?? judge(attempt);
+  verdicts.set(attempt, verdict);
+  return verdict;
+}
+
+function judge(attempt: Attempt): boolean {
   const { output, failed = false } = attempt;
   if (isRefusal(output)) return false;
   const start = output.slice(0, EDGE);

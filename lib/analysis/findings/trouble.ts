@@ -53,7 +53,7 @@ function stops(move: Move): boolean {
 /** Runs of steps in which every call failed. */
 function streaksIn<Each extends Attempt>(attempts: readonly Each[]): Each[][] {
   const failures = new Set(attempts.filter((attempt) => hasFailed(attempt) && !isPoll(attempt)));
-  const soundSteps = new Set(attempts.flatMap((attempt) => (failures.has(attempt) ? [] : attempt.step)));
+  const soundSteps = new Set(attempts.filter((attempt) => !failures.has(attempt)).map(({ step }) => step));
   const runs: Each[][] = [[]];
   for (const attempt of attempts) {
     if (!soundSteps.has(attempt.step)) runs[runs.length - 1].push(attempt);

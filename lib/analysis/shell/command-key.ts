@@ -82,7 +82,7 @@ export function* invocationsIn(script: string, depth = 0): Generator<Invocation>
     const program = at < 0 ? '' : programOf(first);
     const inner = at < 0 ? /^\w+=\$\((?!\()(.*)\)$/s.exec(words.at(-1)!)?.[1] : innerScript(program, words);
     if (inner === undefined || depth >= DEEPEST_SHELL) {
-      if (program) yield { ...command, program, words };
+      if (program) yield { program, words, isFed: command.isFed, isRedirected: command.isRedirected };
       continue;
     }
     const isRedirected = command.isRedirected || at < 0;

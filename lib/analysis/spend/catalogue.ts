@@ -13,6 +13,7 @@ export class Catalogue {
   readonly models: SessionSummary['models'] = [];
   readonly sources: ResultSource[] = [];
   private readonly sourcePlaces = new Map<string, number>();
+  private readonly commands = new Map<string, string>();
   private readonly largest: number[] = [];
   private readonly repeats = new Map<string, number>();
 
@@ -29,7 +30,7 @@ export class Catalogue {
 
   source({ tool, arguments: input }: NonNullable<Piece['call']>, tokens: number): number {
     const script = shellCommandOf(tool, input);
-    const command = script === undefined ? undefined : commandKey(script);
+    const command = script === undefined ? undefined : this.commandOf(script);
     const key = `${tool}\n${command}`;
     const place = this.sourcePlaces.get(key) ?? this.sources.push({ tool, ...(command && { command }) }) - 1;
     this.sourcePlaces.set(key, place);
@@ -38,6 +39,13 @@ export class Catalogue {
       this.sources[place].example = copyString(oneLine(script, EXAMPLE_LENGTH));
     }
     return place;
+  }
+
+  /** An agent runs the same few commands again and again. */
+  private commandOf(script: string): string {
+    const key = this.commands.get(script) ?? commandKey(script);
+    this.commands.set(script, key);
+    return key;
   }
 
   /** Two calls of one session may look alike, and are still two. */

@@ -66,9 +66,9 @@ export function overheadItems(
 }
 
 /** A tool that is offered more than once counts at its largest. */
-export function mcpServersIn(pieces: readonly Piece[]): SessionSummary['mcpServers'] {
+export function mcpServersIn(stays: readonly { piece: Piece }[]): SessionSummary['mcpServers'] {
   const tools = new Map<string, McpTool>();
-  for (const each of pieces.flatMap(mcpToolsIn)) {
+  for (const each of stays.flatMap(({ piece }) => mcpToolsIn(piece))) {
     if (each.tokens > (tools.get(each.tool)?.tokens ?? 0)) tools.set(each.tool, each);
   }
   const servers = new Map<string, number[]>();

@@ -3,7 +3,7 @@ import { isOutputIncomplete } from '../../core/session/usage-gaps';
 import { sumOf } from '../lists';
 import { Catalogue } from './catalogue';
 import type { ThreadHistory } from './history';
-import { mcpServersIn, toolSizesIn } from './overhead';
+import { isNote, mcpServersIn, toolSizesIn } from './overhead';
 import { ThreadSummariser } from './summarise-thread';
 import type { Gap, SessionSummary } from './summary';
 
@@ -42,7 +42,7 @@ export async function summarise(
     sources: catalogue.sources,
     threads,
     ...toolSizesIn(followed[0].sizes.opening ?? []),
-    mcpServers: mcpServersIn(followed.flatMap(({ sizes }) => sizes.stays.map(({ piece }) => piece))),
+    mcpServers: mcpServersIn(followed.flatMap(({ sizes }) => sizes.stays.filter(({ piece }) => piece.kind === 'tools' || isNote(piece)))),
     gaps: [...heading.gaps, ...(Object.keys(found) as Gap[]).filter((gap) => found[gap])],
   };
 }

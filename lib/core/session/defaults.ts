@@ -4,3 +4,6 @@
 export const FORMAT_VERSION = 1;
 export const MAIN_THREAD = 'main';
 export const DEFAULT_BUDGET = 32_000;
+
+/** What a session file says that it is. */
+export const SESSION_FORMAT = 'spillway-session';

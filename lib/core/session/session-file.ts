@@ -12,6 +12,7 @@ import { checkJsonExtent } from '../text/json-extent';
 import { checkLimit } from '../text/limits';
 import { toUtf8 } from '../text/strings';
 import { annotationSchema, type Annotation } from './annotation-schema';
+import { SESSION_FORMAT } from './defaults';
 import { eventSchema, FORMAT_VERSION, type SessionEvent } from './events';
 import { Session } from './session';
 import { compress, damaged, decompress } from './session-file-gzip';
@@ -20,7 +21,6 @@ import { payloadsOf } from './session-store';
 
 export { isSessionBlob, isSessionFile } from './session-file-gzip';
 
-export const SESSION_FORMAT = 'spillway-session';
 const MANIFEST = 'manifest.json';
 const LOG = 'events.jsonl';
 const payloadName = (id: string): string => `payloads/${id}`;

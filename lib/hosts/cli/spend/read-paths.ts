@@ -18,9 +18,10 @@ async function scanWithCompanions(paths: string[]): Promise<Summaries> {
   const named = paths.filter(isFile);
   if (named.length === 0) return scan(paths, { onProgress });
   const { claudeCompanions, codexCompanions } = await import('../transcripts/companion-files');
+  const { sidecarsOf } = await import('../transcripts/sidecar-files');
   const companions = await codexCompanions(named.map((path) => ({ name: path, path })));
   const siblingIds = new Map<string, string>();
-  for (const path of named) companions.push(...(await claudeCompanions(path, siblingIds)));
+  for (const path of named) companions.push(...(await claudeCompanions(path, siblingIds)), ...(await sidecarsOf(path)));
   const pathsOf = (isContext: boolean): string[] =>
     companions.filter((file) => !!file.isContext === isContext).map(({ path }) => path);
   return scan([...paths, ...pathsOf(false)], { onProgress, context: pathsOf(true) });
@@ -38,7 +39,7 @@ async function readStreams(paths: string[]): Promise<Summaries> {
 export async function readPaths(paths: string[]): Promise<Summaries> {
   // The threads keep every core busy for a few seconds, so V8's own threads, which compile and collect garbage beside
   // them, take more time than they save. This is a sixth of a first run.
-  setFlagsFromString('--no-turbo-inlining --no-parallel-scavenge');
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=0 --no-parallel-scavenge');
   const streams = paths.filter(isStream);
   if (streams.length === 0) return scanWithCompanions(paths);
   const others = paths.filter((path) => !streams.includes(path));

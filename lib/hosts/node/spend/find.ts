@@ -31,7 +31,7 @@ function addStore(walk: Walk): void {
 export function findFiles(names: readonly string[], context: readonly string[]): Walk {
   const walk = new Walk(cacheFolder());
   if (names.length === 0) {
-    for (const { path, only } of usualFolders()) if (existsSync(path)) walk.add(resolve(path), { only });
+    for (const { path, ...within } of usualFolders()) if (existsSync(path)) walk.add(resolve(path), within);
     addStore(walk);
   }
   for (const name of new Set(names)) {

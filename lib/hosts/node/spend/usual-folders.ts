@@ -1,10 +1,12 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
 
-export interface UsualFolder {
+interface UsualFolder {
   path: string;
   /** Where an agent keeps other things in the folder too: the paths that are transcripts. */
   only?: RegExp;
+  /** How many levels down they are, at most. */
+  depth?: number;
 }
 
 /** Where the agents that we know keep their transcripts. Each variable is the agent's own. */
@@ -18,6 +20,8 @@ export function usualFolders(env = process.env): UsualFolder[] {
   const pi = env.PI_CODING_AGENT_DIR || join(home, '.pi', 'agent');
   const openHands = env.OPENHANDS_PERSISTENCE_DIR || join(home, '.openhands');
   const cline = env.CLINE_DATA_DIR || join(env.CLINE_DIR || join(home, '.cline'), 'data');
+  const data = env.XDG_DATA_HOME || join(home, '.local', 'share');
+  const vsCode = join(settingsFolder(home, env), 'Code', 'User');
   return [
     ...[...new Set(claude)].map((path) => ({
       path: join(path, 'projects'),
@@ -26,11 +30,28 @@ export function usualFolders(env = process.env): UsualFolder[] {
     { path: join(codex, 'sessions') },
     { path: join(codex, 'archived_sessions') },
     { path: env.PI_CODING_AGENT_SESSION_DIR || join(pi, 'sessions'), only: /\.jsonl$/ },
-    { path: join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp'), only: /[\\/]chats[\\/].*\.jsonl?$/ },
+    { path: join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp'), only: /[\\/]chats[\\/].*\.jsonl?$/, depth: 4 },
     {
       path: env.OPENHANDS_CONVERSATIONS_DIR || join(openHands, 'conversations'),
       only: /[\\/]events[\\/].*\.json$/,
     },
     { path: env.CLINE_SESSION_DATA_DIR || join(cline, 'sessions'), only: /\.messages\.json$/ },
+    ...['saoudrizwan.claude-dev', 'rooveterinaryinc.roo-cline'].map((extension) => ({
+      path: join(vsCode, 'globalStorage', extension, 'tasks'),
+      only: /[\\/](api_conversation_history|ui_messages)\.json$/,
+    })),
+    { path: join(vsCode, 'workspaceStorage'), only: /[\\/]chatSessions[\\/][^\\/]+\.jsonl?$/, depth: 3 },
+    { path: join(data, 'opencode'), only: /[\\/]opencode[\w-]*\.db(-wal)?$/, depth: 1 },
+    { path: join(data, 'goose', 'sessions'), only: /[\\/]sessions\.db(-wal)?$/ },
+    { path: join(data, 'amp', 'threads'), only: /\.json$/ },
+    { path: join(home, '.qwen', 'projects'), only: /\.jsonl$/ },
+    { path: join(env.COPILOT_HOME || join(home, '.copilot'), 'session-state'), only: /\.jsonl$/, depth: 2 },
+    { path: join(home, '.factory', 'sessions'), only: /\.(jsonl|settings\.json)$/ },
   ];
+}
+
+function settingsFolder(home: string, env: NodeJS.ProcessEnv): string {
+  if (process.platform === 'darwin') return join(home, 'Library', 'Application Support');
+  if (process.platform === 'win32') return env.APPDATA || join(home, 'AppData', 'Roaming');
+  return env.XDG_CONFIG_HOME || join(home, '.config');
 }

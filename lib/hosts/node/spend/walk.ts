@@ -16,6 +16,12 @@ export interface FileOnDisk {
   isStored?: true;
 }
 
+interface Within {
+  only?: RegExp;
+  depth?: number;
+  isContext?: boolean;
+}
+
 const IGNORED = /^(\.git|node_modules|__MACOSX|\.DS_Store|Thumbs\.db|\._.*)$/;
 
 export const fileOnDisk = (name: string, { size, mtimeMs, ctimeMs }: Stats): FileOnDisk => ({
@@ -32,14 +38,14 @@ export class Walk {
 
   constructor(private readonly leftOut: string) {}
 
-  add(path: string, { only, isContext }: { only?: RegExp; isContext?: boolean } = {}): void {
+  add(path: string, { only, depth = Infinity, isContext }: Within = {}): void {
     try {
       const stats = statSync(path);
       // Some network disks number no files, and a very large number has lost digits.
       const isNumbered = stats.ino > 0 && Number.isSafeInteger(stats.ino);
       const identity = isNumbered ? `${stats.dev} ${stats.ino}` : realpathSync(path);
       if (this.seen.has(identity) || path === this.leftOut) return;
-      if (!stats.isDirectory() && only && !only.test(path)) return;
+      if (stats.isDirectory() ? depth === 0 : only && !only.test(path)) return;
       this.seen.add(identity);
       if (stats.isFile()) this.files.push({ ...fileOnDisk(path, stats), ...(isContext && { isContext }) });
       else if (!stats.isDirectory())
@@ -47,7 +53,7 @@ export class Walk {
       else {
         const folder = path.endsWith(sep) ? path : path + sep;
         for (const name of readdirSync(path).sort())
-          if (!IGNORED.test(name)) this.add(folder + name, { only });
+          if (!IGNORED.test(name)) this.add(folder + name, { only, depth: depth - 1 });
       }
     } catch (error) {
       this.skipped.push({ path, reason: `It could not be read: ${causeOf(error)}.` });

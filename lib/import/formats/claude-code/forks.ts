@@ -50,6 +50,7 @@ export function copyMarker(): Relate {
   }
 
   return (files) => {
+    if (!files.some(({ records }) => records.some(agentOf))) return [...files];
     // The sub-agents whose earlier lines may turn out to be copies.
     const doubted = new Set<string>();
     for (const { records } of files) {

@@ -97,15 +97,21 @@ export function responsesIn(lines: readonly JsonObject[]): Map<unknown, JsonObje
   const responses = new Map<unknown, JsonObject[]>();
   for (const line of lines.filter(isModelLine)) {
     const id = responseIdOf(line);
-    responses.set(id, [...(responses.get(id) ?? []), line]);
+    if (!responses.get(id)?.push(line)) responses.set(id, [line]);
   }
   return responses;
 }
 
 /** A response's lines each repeat its usage, and the one with the most output has all of it. */
 export function reportedIn(lines: readonly JsonObject[]): Iterations {
-  const outputOf = ({ usage }: JsonObject): number => anthropicUsage(usage)?.output ?? -1;
-  const messages = lines.map(({ message }) => asObject(message));
-  const { usage, model } = messages.reduce((most, each) => (outputOf(each) >= outputOf(most) ? each : most));
-  return iterationsOf({ usage, model });
+  let fullest: JsonObject = {};
+  let most = -1;
+  for (const line of lines) {
+    const message = asObject(line.message);
+    const output = anthropicUsage(message.usage)?.output ?? -1;
+    if (output < most) continue;
+    fullest = message;
+    most = output;
+  }
+  return iterationsOf({ usage: fullest.usage, model: fullest.model });
 }

@@ -96,13 +96,14 @@ export class Tree {
 
 /** Sorts a file's lines into threads. */
 export class Forest {
-  private readonly seen = new Map<string, { line: JsonObject; tree: Tree }>();
+  /** Each agent's lines, by their ids. */
+  private readonly seen = new Map<string, Map<unknown, { line: JsonObject; tree: Tree }>>();
   private readonly latest = new Map<string, Tree>();
   private hasLinks = true;
 
   /** Takes the next lines, and returns the trees that grew. Undefined if the earlier lines were sorted wrongly. */
   add(lines: readonly JsonObject[]): Set<Tree> | undefined {
-    const { seen, latest } = this;
+    const { latest } = this;
     // A real response always has a parent. If one has none, a converter or scrubber dropped the links.
     if (this.hasLinks && lines.some(({ type, parentUuid }) => type === 'assistant' && parentUuid === null)) {
       if (latest.size > 0) return undefined;
@@ -111,10 +112,10 @@ export class Forest {
     const grown = new Set<Tree>();
     for (const line of lines) {
       const agent = agentOf(line);
-      const key = (uuid: unknown): string => `${agent}/${asString(uuid)}`;
+      const seen = this.seen.get(agent) ?? this.seen.set(agent, new Map()).get(agent)!;
       // A resumed session can write its history out again.
-      if (seen.has(key(line.uuid))) continue;
-      const named = seen.get(key(line.parentUuid ?? line.logicalParentUuid));
+      if (seen.has(line.uuid)) continue;
+      const named = seen.get(line.parentUuid ?? line.logicalParentUuid);
       // A local command's parent is the session's first notice about such commands, which may be far back. Ignore it.
       const parent = named?.line.isMeta && isPrompt(line) ? undefined : named;
       const isRoot = this.hasLinks && line.parentUuid === null && isPrompt(line);
@@ -124,7 +125,7 @@ export class Forest {
 
       // A parent can be missing, or come later, even in a sound file. Then the order in the file counts.
       tree.add(line, isRoot ? undefined : (parent?.line ?? tree.lastMessage));
-      if (asString(line.uuid)) seen.set(key(line.uuid), { line, tree });
+      if (asString(line.uuid)) seen.set(line.uuid, { line, tree });
       latest.set(agent, tree);
       grown.add(tree);
     }
@@ -137,10 +138,16 @@ export class Forest {
  * parent is the turn's prompt, so most of their responses would be read as abandoned branches.
  */
 export function looksLikeIFlow(records: readonly JsonObject[]): boolean {
-  const lines = records.filter(isMessageLine);
-  const prompts = new Set(lines.filter(isPrompt).flatMap(({ uuid }) => asString(uuid) || []));
-  const afterResults = lines.filter(
-    (line, place) => isModelLine(line) && place > 0 && contentOf(lines[place - 1]).some(isResult),
-  );
-  return afterResults.length > 0 && afterResults.every(({ parentUuid }) => prompts.has(asString(parentUuid)));
+  const prompts = new Set<unknown>();
+  let [followsResult, hasSign] = [false, false];
+  for (const line of records) {
+    if (!isMessageLine(line)) continue;
+    if (followsResult && isModelLine(line)) {
+      if (!prompts.has(line.parentUuid)) return false;
+      hasSign = true;
+    }
+    if (isPrompt(line) && asString(line.uuid)) prompts.add(line.uuid);
+    followsResult = contentOf(line).some(isResult);
+  }
+  return hasSign;
 }

@@ -76,7 +76,10 @@ export function joinFragments(fragments: readonly ParsedFile[]): ParsedFile[] {
 }
 
 /** Completes each file from those that it refers to, and joins the fragments in each folder. */
-export function relateFiles(files: readonly ParsedFile[], relaters = new Map<Importer, Relate>()): ParsedFile[] {
+export function relateFiles(
+  files: readonly ParsedFile[],
+  relaters = new Map<Importer, Relate>(),
+): ParsedFile[] {
   const fragments = new Set(files.filter(({ importer, records }) => importer.isFragment?.(records)));
   const whole = files.filter((file) => !fragments.has(file));
   const related = new Map(

@@ -57,8 +57,10 @@ export class Catalogue {
   }
 
   private model({ model: name = '', time, price: recorded }: ModelCall): number {
-    const price = recorded === undefined && name ? this.list.price({ model: name, time }) : (recorded ?? undefined);
-    const isSame = (other?: Price): boolean => other === price || JSON.stringify(other) === JSON.stringify(price);
+    const price =
+      recorded === undefined && name ? this.list.price({ model: name, time }) : (recorded ?? undefined);
+    const isSame = (other?: Price): boolean =>
+      other === price || JSON.stringify(other) === JSON.stringify(price);
     const place = this.models.findLastIndex((model) => model.name === name && isSame(model.price));
     return place >= 0 ? place : this.models.push({ name, ...(price && { price }) }) - 1;
   }

@@ -42,7 +42,11 @@ export async function summarise(
     sources: catalogue.sources,
     threads,
     ...toolSizesIn(followed[0].sizes.opening ?? []),
-    mcpServers: mcpServersIn(followed.flatMap(({ sizes }) => sizes.stays.filter(({ piece }) => piece.kind === 'tools' || isNote(piece)))),
+    mcpServers: mcpServersIn(
+      followed.flatMap(({ sizes }) =>
+        sizes.stays.filter(({ piece }) => piece.kind === 'tools' || isNote(piece)),
+      ),
+    ),
     gaps: [...heading.gaps, ...(Object.keys(found) as Gap[]).filter((gap) => found[gap])],
   };
 }

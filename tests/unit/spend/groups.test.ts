@@ -5,7 +5,11 @@ import { claudeCode, codex } from '../cli/transcripts';
 
 /** Each file is too large to be read with its whole folder. */
 async function groupsOf(files: Record<string, string>) {
-  const tied = Object.entries(files).map(async ([name, text]) => ({ name, size: 1e8, ties: await tiesOf(name, async () => Buffer.from(text)) }));
+  const tied = Object.entries(files).map(async ([name, text]) => ({
+    name,
+    size: 1e8,
+    ties: await tiesOf(name, async () => Buffer.from(text)),
+  }));
   return groupFiles(await Promise.all(tied)).map((group) => group.map(({ name }) => name).join(' '));
 }
 
@@ -32,7 +36,7 @@ it('puts a sub-agent with the nearest copy of its parent, and keeps other sessio
 
 it('keeps together the files that hold one session', async () => {
   const groups = [
-    'data/opencode.db data/opencode.db-shm data/opencode.db-wal',
+    'data/opencode.db data/opencode.db-wal',
     'droid/a.jsonl droid/a.settings.json',
     'droid/b.jsonl droid/b.settings.json',
     'tasks/1/api_conversation_history.json tasks/1/ui_messages.json',

@@ -21,7 +21,8 @@ async function scanWithCompanions(paths: string[]): Promise<Summaries> {
   const { sidecarsOf } = await import('../transcripts/sidecar-files');
   const companions = await codexCompanions(named.map((path) => ({ name: path, path })));
   const siblingIds = new Map<string, string>();
-  for (const path of named) companions.push(...(await claudeCompanions(path, siblingIds)), ...(await sidecarsOf(path)));
+  for (const path of named)
+    companions.push(...(await claudeCompanions(path, siblingIds)), ...(await sidecarsOf(path)));
   const pathsOf = (isContext: boolean): string[] =>
     companions.filter((file) => !!file.isContext === isContext).map(({ path }) => path);
   return scan([...paths, ...pathsOf(false)], { onProgress, context: pathsOf(true) });

@@ -30,7 +30,11 @@ export function usualFolders(env = process.env): UsualFolder[] {
     { path: join(codex, 'sessions') },
     { path: join(codex, 'archived_sessions') },
     { path: env.PI_CODING_AGENT_SESSION_DIR || join(pi, 'sessions'), only: /\.jsonl$/ },
-    { path: join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp'), only: /[\\/]chats[\\/].*\.jsonl?$/, depth: 4 },
+    {
+      path: join(env.GEMINI_CLI_HOME || home, '.gemini', 'tmp'),
+      only: /[\\/]chats[\\/].*\.jsonl?$/,
+      depth: 4,
+    },
     {
       path: env.OPENHANDS_CONVERSATIONS_DIR || join(openHands, 'conversations'),
       only: /[\\/]events[\\/].*\.json$/,

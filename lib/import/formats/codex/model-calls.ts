@@ -66,7 +66,9 @@ export class ModelCalls {
 
   /** Takes the next lines. False if they show that an earlier line was taken for what it is not. */
   add(lines: readonly JsonObject[]): boolean {
-    const ids = lines.map(({ payload }) => asObject(payload).compaction_response_id).filter((id) => id != null);
+    const ids = lines
+      .map(({ payload }) => asObject(payload).compaction_response_id)
+      .filter((id) => id != null);
     if (ids.some((id) => this.stepIds.has(id))) return false;
     for (const id of ids) this.summaryIds.add(id);
     const [earlierOutput] = this.turn.output;

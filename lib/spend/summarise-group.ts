@@ -146,9 +146,9 @@ class GroupReader {
         const [{ thread: old }] = new ThreadReader().read(file);
         const heir = threads.find(({ thread }) => thread.keys[0] === old.keys[0])?.thread;
         if (!heir) return;
-        const known = new Set([...responsesOf(heir), ...heir.abandoned].map((call) => likenessOf(call, '')));
+        const known = new Set([...responsesOf(heir), ...heir.abandoned].map((call) => likenessOf(call)));
         const calls = [...responsesOf(old), ...old.abandoned];
-        for (const call of calls) if (!known.has(likenessOf(call, ''))) heir.abandoned.push(call);
+        for (const call of calls) if (!known.has(likenessOf(call))) heir.abandoned.push(call);
       });
     }
   }

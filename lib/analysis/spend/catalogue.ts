@@ -3,10 +3,11 @@ import type { Price } from '../../core/session/prices';
 import { copyString, oneLine } from '../../core/text/strings';
 import { commandKey } from '../shell/command-key';
 import { shellCommandOf } from '../shell/shell-call';
-import type { ModelCall, Piece } from './history';
+import type { ModelCall, Piece, ThreadHistory } from './history';
 import type { CallSummary, ResultSource, SessionSummary } from './summary';
 
 const EXAMPLE_LENGTH = 160;
+const MARKED_CHARACTERS = 200;
 
 /** A session's models and tools, each listed once, and the ids of its calls. */
 export class Catalogue {
@@ -17,10 +18,10 @@ export class Catalogue {
   private readonly largest: number[] = [];
   private readonly repeats = new Map<string, number>();
 
-  /** `title` tells apart the calls of sessions that have neither ids nor times. */
+  /** `mark` tells apart the calls of sessions that have neither ids nor times. */
   constructor(
     private readonly list: PriceList,
-    private readonly title: string,
+    private readonly mark: () => number,
   ) {}
 
   call(call: ModelCall, step: number): CallSummary {
@@ -50,7 +51,7 @@ export class Catalogue {
 
   /** Two calls of one session may look alike, and are still two. */
   private idOf(call: ModelCall): string {
-    const likeness = likenessOf(call, this.title);
+    const likeness = likenessOf(call, call.time === null ? this.mark() : 0);
     const repeats = this.repeats.get(likeness) ?? 0;
     this.repeats.set(likeness, repeats + 1);
     return repeats ? `${likeness}:${repeats}` : likeness;
@@ -66,12 +67,21 @@ export class Catalogue {
   }
 }
 
-/** What a call with no id is known by. It holds none of the session's text. */
-export const likenessOf = ({ time, usage }: ModelCall, title: string): string =>
-  `${time ?? `t${hashOf(title)}`}:${usage?.input ?? 0}:${usage?.output ?? 0}`;
+/** What a call with no id is known by. */
+export const likenessOf = ({ time, usage }: ModelCall, mark = 0): string =>
+  `${time ?? `m${mark}`}:${usage?.input ?? 0}:${usage?.output ?? 0}`;
 
-function hashOf(text: string): number {
+/** A copy of a session has the same mark. Another try at the same task, which may start alike, does not. */
+export function markOf(histories: readonly ThreadHistory[]): number {
   let hash = 0;
-  for (let at = 0; at < text.length; at++) hash = (Math.imul(hash, 31) + text.charCodeAt(at)) >>> 0;
+  const add = (number: number): number => (hash = (Math.imul(hash, 31) + number) >>> 0);
+  for (const { entries } of histories) {
+    for (const entry of entries) {
+      for (const text of entry.type === 'item' ? entry.texts : []) {
+        add(text.length);
+        for (let at = 0; at < Math.min(text.length, MARKED_CHARACTERS); at++) add(text.charCodeAt(at));
+      }
+    }
+  }
   return hash;
 }

@@ -1,7 +1,7 @@
 import { PriceList } from '../../core/session/price-list';
 import { isOutputIncomplete } from '../../core/session/usage-gaps';
 import { sumOf } from '../lists';
-import { Catalogue } from './catalogue';
+import { Catalogue, markOf } from './catalogue';
 import type { ThreadHistory } from './history';
 import { isNote, mcpServersIn, toolSizesIn } from './overhead';
 import { ThreadSummariser } from './summarise-thread';
@@ -18,7 +18,8 @@ export async function summarise(
   heading: Heading,
   histories: readonly ThreadHistory[],
 ): Promise<SessionSummary> {
-  const catalogue = new Catalogue(await PriceList.load(), heading.title);
+  let mark: number | undefined;
+  const catalogue = new Catalogue(await PriceList.load(), () => (mark ??= markOf(histories)));
   const followed = histories.map((history, at) => new ThreadSummariser(history, catalogue, at === 0));
   const threads = followed.map((each) => each.finish());
   const calls = threads.flatMap((thread) => thread.calls);

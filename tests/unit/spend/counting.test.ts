@@ -5,6 +5,7 @@ import { priceSessions } from '@/lib/analysis/spend/price-sessions';
 import { rowsBy, totalsOf } from '@/lib/analysis/spend/rows';
 import { summariseSession } from '@/lib/analysis/spend/summarise-session';
 import { Session } from '@/lib/core/session/session';
+import { chat } from '../cli/transcripts';
 import { chain, prompt } from '../import/claude-lines';
 import { count, header, line, said } from '../import/codex-lines';
 import { fileOf, jsonl, open } from '../import/open';
@@ -108,6 +109,11 @@ describe('a call counts once', () => {
       chain(prompt('Hi.'), { ...step('one-id', seconds, [0, 500]), requestId: undefined });
     expect((await spendOf({ 'a.jsonl': at(0), 'b.jsonl': at(9) })).totals.modelCalls).toBe(2);
   });
+});
+
+it('counts two tries at one task that start alike and have no times', async () => {
+  const { totals } = await spendOf({ 'tries.jsonl': [chat('Weather?', 'Sunny'), chat('Weather?', 'Rainy')] });
+  expect(totals).toMatchObject({ sessions: 2, modelCalls: 4 });
 });
 
 describe('calls that the user took back were paid for', () => {

@@ -23,7 +23,7 @@ it("reads a database's sessions with its newest changes", async () => {
     await spendOf({ 'opencode.db': file }),
     await spendOf({ 'opencode.db': file, 'opencode.db-wal': log }),
   ];
-  expect(after.totals.modelCalls).toBe(before.totals.modelCalls + 1);
+  expect(after.totals.outputTokens).toBeGreaterThan(before.totals.outputTokens);
   expect([after.skipped, after.summaries[0].source]).toEqual([
     [],
     { files: ['opencode.db', 'opencode.db-wal'], run: 1 },

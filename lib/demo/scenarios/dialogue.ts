@@ -1,7 +1,8 @@
 // What the scenarios whose inputs arrive as user messages have in common.
 import type { Task } from '../../agent/task';
 import type { Grade } from '../../core/session/events';
-import { gradeOf } from './grading';
+import { hedges, plainText } from './answer-text';
+import { closingOf, gradeOf } from './grading';
 
 export const DIALOGUE_STARTS_AT = Date.UTC(2026, 3, 7, 14);
 
@@ -19,15 +20,17 @@ export interface Turn {
   check?(conclusion: string): Grade['checks'];
 }
 
-/** All that follows the last "Answer:", on any number of lines, or the whole reply if there is none. */
-const afterAnswerMark = (reply = ''): string => reply.split(/\bAnswer[*_]*:[*_]*/i).at(-1)!;
+function checksOf({ check }: Turn, reply?: string): Grade['checks'] {
+  const said = plainText(closingOf(reply));
+  return check?.(hedges(said) ? '' : said) ?? [];
+}
 
 export const dialogueTask = (title: string, turns: Turn[]): Task => ({
   title,
   system: SYSTEM,
   questions: turns.map(({ text }) => text),
   tools: [],
-  grade: (replies) => gradeOf(turns.flatMap(({ check }, at) => check?.(afterAnswerMark(replies[at])) ?? [])),
+  grade: (replies) => gradeOf(turns.flatMap((turn, at) => checksOf(turn, replies[at]))),
 });
 
 /** "Batch 3 of 40." and its lines. */

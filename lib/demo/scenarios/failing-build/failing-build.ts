@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { Task } from '../../../agent/task';
 import { defineTool } from '../../../agent/tool';
 import type { Grade } from '../../../core/session/events';
+import { hedges } from '../answer-text';
 import { FAILING_BUILD_CARD, type Scenario } from '../catalogue';
 import { CONCLUSION_RULE, conclusionOf, gradeOf, namesOnly } from '../grading';
 import { drawTestRun, type Failure } from './test-output';
@@ -18,7 +19,7 @@ const WANTED = /\b(?:want\w*|expect\w*|instead of|not|should be)[\s:=*`]+\d{4}\b
 
 /** Expects one value for each test, in the order in which the tests are named. "Wanted" values are ignored. */
 function checkValues(conclusion: string, failures: Failure[]): Grade['checks'] {
-  const said = conclusion.replace(/(?<=\b\d),(?=\d{3}\b)/g, '').replace(WANTED, '');
+  const said = conclusion.replace(WANTED, '');
   const isOnlyWanted = (value: string): boolean =>
     failures.some(({ want }) => want === value) && failures.every(({ got }) => got !== value);
   const tests = [...new Set(said.match(TEST_NAME))];
@@ -26,7 +27,7 @@ function checkValues(conclusion: string, failures: Failure[]): Grade['checks'] {
   return failures.map(({ test, got }) => ({
     label: `What ${test} got`,
     expected: got,
-    passed: values.length === tests.length && values[tests.indexOf(test)] === got,
+    passed: !hedges(said) && values.length === tests.length && values[tests.indexOf(test)] === got,
   }));
 }
 
@@ -46,7 +47,10 @@ function createTask(seed: number): Task {
       }),
     ],
     grade([answer]) {
-      const said = conclusionOf(answer);
+      const said = failures.reduce(
+        (text, { test }) => text.replace(new RegExp(`\\b${test}\\b`, 'gi'), test),
+        conclusionOf(answer),
+      );
       return gradeOf([
         namesOnly(
           'Failing tests',

@@ -1,5 +1,6 @@
 import type { Task } from '../../../agent/task';
 import type { Grade } from '../../../core/session/events';
+import { inMilliseconds } from '../answer-text';
 import { INCIDENT_CARD, type Scenario } from '../catalogue';
 import { CONCLUSION_RULE, conclusionOf, gradeOf, namesOnly } from '../grading';
 import { drawIncident, ERROR_CODES, type IncidentOptions, type IncidentData } from './data';
@@ -32,7 +33,7 @@ interface Question {
 }
 
 /** A number of its own, and not part of a name, a date or a time. */
-const FIGURE = /(?<![\w:.-])\d{2,}(?![\d:-])/g;
+const FIGURE = /(?<![\w:.-])\d{2,}(?![\d:-]|th\b)/g;
 
 function incidentQuestions(data: IncidentData): Question[] {
   const { front, culprit, cause, harmful, lastGood, services } = data;
@@ -49,7 +50,7 @@ function incidentQuestions(data: IncidentData): Question[] {
       check: (said) => [
         namesOnly('Service at fault', said, [culprit.name], suspects),
         namesOnly('Reason', said, [cause.failure.reason], reasons),
-        namesOnly('Change', said, [harmful.change], /CHG-\d+/g),
+        namesOnly('Change', said, [harmful.change], /CHG-\d+/gi),
         namesOnly('Harmful value', said, [cause.value], Object.values(data.harmfulSettings)),
       ],
     },
@@ -59,7 +60,7 @@ function incidentQuestions(data: IncidentData): Question[] {
     },
     {
       text: "How slow has that service become? Give its p99 latency in the morning's first and last samples.",
-      check: (said) => [namesOnly('Latency', said, [p99s[0], p99s[p99s.length - 1]], FIGURE)],
+      check: (said) => [namesOnly('Latency', inMilliseconds(said), [p99s[0], p99s[p99s.length - 1]], FIGURE)],
     },
     {
       text: 'Which of its pods are still serving?',
@@ -74,7 +75,7 @@ function incidentQuestions(data: IncidentData): Question[] {
     },
     {
       text: 'Last thing: which ticket did the page give for this incident?',
-      check: (said) => [namesOnly('Ticket', said, [data.ticket], /INC-\d+/g)],
+      check: (said) => [namesOnly('Ticket', said, [data.ticket], /INC-\d+/gi)],
     },
   ];
 }

@@ -43,13 +43,24 @@ function readTurn(reads: Write[]): Turn {
   };
 }
 
-/** A value belongs to the key that was named last before it. If no key is named, they go in the order asked. */
+/**
+ * A value belongs to the only key on its line, or else to the key that was named last before it. If no key is named,
+ * they go in the order asked.
+ */
 function valuesByKey(said: string, keys: string[]): string[][] {
   if (!keys.some((key) => said.includes(key))) {
     const values = said.match(VALUE) ?? [];
     return keys.map((_, at) => (values.length === keys.length ? [values[at]] : []));
   }
-  const parts = said.split(new RegExp(`(?=${keys.join('|')})`));
+  const keyFirst = (line: string): string => {
+    const named = keys.filter((key) => line.includes(key));
+    return named.length === 1 ? `${named[0]} ${line}` : line;
+  };
+  const parts = said
+    .split('\n')
+    .map(keyFirst)
+    .join('\n')
+    .split(new RegExp(`(?=${keys.join('|')})`));
   return keys.map((key) =>
     parts.filter((part) => part.startsWith(key)).flatMap((part) => part.match(VALUE) ?? []),
   );

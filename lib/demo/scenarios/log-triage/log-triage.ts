@@ -1,5 +1,6 @@
 import type { Task } from '../../../agent/task';
 import { Random } from '../../../core/text/random';
+import { asserts, inDigits, inMilliseconds } from '../answer-text';
 import { LOG_CARD, type Scenario } from '../catalogue';
 import { DIALOGUE_STARTS_AT, dialogueTask, partTurn, times, type Turn } from '../dialogue';
 import { namesOnly } from '../grading';
@@ -21,7 +22,7 @@ export function createLogTriage(seed: number, { batches = 24, linesPerBatch = 13
   ]);
 }
 
-const REQUEST_ID = /req[0-9a-f]{6,}/g;
+const REQUEST_ID = /req[0-9a-f]{6,}/gi;
 /** A number of its own, and not part of a name, a range, a date or a time. */
 const FIGURE = /(?<![\w:.-])\d+(?=ms\b|(?![\w-]|[:.]\d))/g;
 const BATCHES = /\b\d+ batches\b|\bbatch(?:es)? \d+(?: (?:to|of) \d+)?/gi;
@@ -60,7 +61,14 @@ function logQuestions(seed: number, requests: LoggedRequest[]): Turn[] {
 const figureTurn = (text: string, label: string, figure: number): Turn => ({
   text,
   check(said) {
-    const given = new Set(said.replace(BATCHES, '').match(FIGURE)?.map(Number));
+    // An answer may repeat a figure of the question, and has its own in words only if it has none in digits.
+    const isRepeated = (found: string): boolean => Number(found) !== figure && asserts(text, found);
+    const figuresIn = (words: string): string[] =>
+      (words.replace(BATCHES, '').match(FIGURE) ?? []).filter(
+        (found) => asserts(words, found) && !isRepeated(found),
+      );
+    const written = figuresIn(inMilliseconds(said));
+    const given = new Set((written.length > 0 ? written : figuresIn(inDigits(said))).map(Number));
     return [{ label, expected: String(figure), passed: given.size === 1 && given.has(figure) }];
   },
 });

@@ -4,13 +4,18 @@ import { defineTool } from '../../../agent/tool';
 import { stripAnsi } from '../../../core/digest/clean-ups';
 import { InputError } from '../../../core/text/errors';
 import { formatInteger } from '../../../core/text/format';
+import { hedges } from '../answer-text';
 import type { Scenario } from '../catalogue';
-import { conclusionOf, gradeOf } from '../grading';
+import { closingOf, gradeOf } from '../grading';
+
+/** A line as it is quoted, or the words that any paraphrase of it must have. */
+type Spelling = string | RegExp[];
+export type Need = [line: string, ...others: Spelling[]];
 
 export interface JobLog {
   text: string;
   /** What a diagnosis must quote. Each has one or more spellings, of which any will do. */
-  needs: string[][];
+  needs: Spelling[][];
 }
 
 /** Quoting the whole log must not pass. */
@@ -24,17 +29,27 @@ wrong and why, in at most ${formatInteger(LONGEST_ANSWER)} characters.`;
 
 export const LOGS_START_AT = Date.UTC(2026, 4, 19, 9);
 
-const comparable = (text: string): string => stripAnsi(text).replace(/\s+/g, ' ').trim();
+/** Case, spacing, quotation marks and Markdown do not count. */
+const comparable = (text: string): string =>
+  stripAnsi(text)
+    .toLowerCase()
+    .replace(/["'`‘’“”*\\]/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
 
-const holds = (text: string, spellings: string[]): boolean =>
-  spellings.some((spelling) => text.includes(comparable(spelling)));
+const holds = (text: string, spellings: Spelling[]): boolean =>
+  spellings.some((spelling) =>
+    typeof spelling === 'string'
+      ? text.includes(comparable(spelling))
+      : spelling.every((words) => words.test(text)),
+  );
 
 /** `wrong` has the faults of other logs, so that listing every fault that one can think of earns nothing. */
 export function logTask(
   title: string,
   question: string,
   { text, needs }: JobLog,
-  wrong: string[] = [],
+  wrong: Spelling[] = [],
 ): Task {
   return {
     title,
@@ -50,12 +65,12 @@ export function logTask(
       }),
     ],
     grade([answer]) {
-      const said = comparable(conclusionOf(answer));
+      const said = comparable(closingOf(answer));
       return gradeOf([
         ...needs.map((spellings, at) => ({
           label: needs.length > 1 ? `Needed line ${at + 1}` : 'The needed line',
-          expected: spellings[0],
-          passed: holds(said, spellings),
+          expected: String(spellings[0]),
+          passed: holds(said, spellings) && !hedges(said, text),
         })),
         {
           label: 'A short answer',
@@ -71,7 +86,8 @@ export function logTask(
 export function ownLogScenario(name: string, log: JobLog): Scenario {
   const text = comparable(log.text);
   for (const spellings of log.needs) {
-    if (!comparable(spellings[0])) throw new InputError('The text that an answer must quote is empty.');
+    if (!comparable(String(spellings[0])))
+      throw new InputError('The text that an answer must quote is empty.');
     if (!holds(text, spellings)) {
       throw new InputError(`${name} does not hold "${spellings[0]}", so no answer could quote it.`);
     }

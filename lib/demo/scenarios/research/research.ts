@@ -4,6 +4,7 @@ import type { Task } from '../../../agent/task';
 import { defineTool, type Tool } from '../../../agent/tool';
 import { InputError } from '../../../core/text/errors';
 import { formatList } from '../../../core/text/format';
+import { inDigits } from '../answer-text';
 import { RESEARCH_CARD, type Scenario } from '../catalogue';
 import { CONCLUSION_RULE, conclusionOf, gradeOf, namesOnly } from '../grading';
 import { drawSuppliers, type Supplier } from './library';
@@ -36,7 +37,7 @@ function createTask(seed: number): Task {
     grade: ([shortest, address]) =>
       gradeOf([
         namesOnly('The supplier', conclusionOf(shortest), [soonest.name], names),
-        namesOnly('Its notice period', conclusionOf(shortest), [String(soonest.days)], PERIOD),
+        namesOnly('Its notice period', inDigits(conclusionOf(shortest)), [String(soonest.days)], PERIOD),
         namesOnly('The address', conclusionOf(address), [soonest.address], /[\w-]+@[\w.]*\w/g),
       ]),
   };

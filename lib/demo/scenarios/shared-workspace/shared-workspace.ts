@@ -14,7 +14,7 @@ const SERVICES = ['basket', 'billing', 'catalogue', 'gateway', 'ledger', 'mailer
 const AREAS = ['api', 'auth', 'backup', 'config', 'licence', 'load', 'schema', 'tls'];
 const WRITERS = 3;
 const CHECKS = 60;
-const CHECK_NAME = /\b[a-z]+-\d{4}\b/g;
+const CHECK_NAME = /\b[a-z]+-\d{4}\b/gi;
 
 const SYSTEM = `You prepare a software release. Only a check marked FAIL blocks it; a warning does not.
 

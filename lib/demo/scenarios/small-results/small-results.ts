@@ -62,7 +62,7 @@ function createTask(seed: number): Task {
     grade: (answers) =>
       gradeOf(
         orders.map(({ id, short }, index) =>
-          namesOnly(id, conclusionOf(answers[index]), [short], /SKU-\d+/g),
+          namesOnly(id, conclusionOf(answers[index]), [short], /SKU[ -]?\d+/gi),
         ),
       ),
   };

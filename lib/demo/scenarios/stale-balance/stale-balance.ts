@@ -3,6 +3,7 @@ import type { Task } from '../../../agent/task';
 import { defineTool, type Tool } from '../../../agent/tool';
 import { InputError } from '../../../core/text/errors';
 import { formatList } from '../../../core/text/format';
+import { RULED_OUT } from '../answer-text';
 import { STALE_BALANCE_CARD, type Scenario } from '../catalogue';
 import { CONCLUSION_RULE, conclusionOf, gradeOf, namesOnly } from '../grading';
 import { balanceOf, drawRounds, isCovered, type Round } from './ledger';
@@ -13,6 +14,20 @@ available at the time. Your tools only read; a colleague makes the payments at t
 ${CONCLUSION_RULE}`;
 const PAUSE_MS = 4 * 60_000;
 const DECISIONS = ['pay', 'hold'];
+
+/** What a reason says of paying is no decision: "hold, as there is too little to pay it". */
+const REASON =
+  /\b(?:(?:enough|too little|insufficient|sufficient|funds|money)(?: \w+)? to \w+|until [^.;]*)/gi;
+const PAY = '(?:paid|pay|approved?|go ahead)';
+const HOLD = '(?:held|hold|reject(?:ed)?|declined?|defer(?:red)?|wait)';
+
+/** Puts each way of saying a decision into the word that was asked for. */
+const inTwoWords = (conclusion: string): string =>
+  conclusion
+    .replace(REASON, '')
+    .replace(new RegExp(`(?:${RULED_OUT}|\\bcannot (?:be )?)${PAY}\\b`, 'gi'), ' hold')
+    .replace(new RegExp(`\\b${PAY}\\b`, 'gi'), 'pay')
+    .replace(new RegExp(`\\b${HOLD}\\b`, 'gi'), 'hold');
 
 const pounds = (pence: number): string => (pence / 100).toFixed(2);
 
@@ -33,7 +48,7 @@ function createTask(seed: number): Task {
         rounds.map((round, index) =>
           namesOnly(
             round.invoice.id,
-            conclusionOf(answers[index]),
+            inTwoWords(conclusionOf(answers[index])),
             [isCovered(round) ? 'pay' : 'hold'],
             DECISIONS,
           ),

@@ -40,7 +40,7 @@ function createTask(seed: number): Task {
     grade: (answers) =>
       gradeOf(
         trails.map(({ reference }, at) =>
-          namesOnly(`The trail from the ${starts[at]}`, conclusionOf(answers[at]), [reference], /ref_\w+/g),
+          namesOnly(`The trail from the ${starts[at]}`, conclusionOf(answers[at]), [reference], /ref_\w+/gi),
         ),
       ),
   };

@@ -60,6 +60,7 @@ async function respond(log: LogWriter, options: AskOptions): Promise<ModelRespon
   const { thread } = log;
   const { model, contents, signal, onText, spending } = options;
   const request = await buildRequest(thread.window, contents);
+  if (options.isSmall) request.isSmall = true;
   if (options.isSmall && options.mustCall) request.mustCall = true;
   const listener: TextListener | undefined = onText && ((...text) => onText(...text, thread.id));
   let isFirstTry = true;

@@ -13,7 +13,7 @@ import { parseExact } from '../core/text/exact-json';
 import type { Spending } from './caps';
 import { MeteredEmbedder } from './metered-embedder';
 import type { Policy } from './policy';
-import { briefReaders, SMALL_REPLY_TOKENS } from './small-model';
+import { askAgain, briefReaders, plainArguments, SMALL_REPLY_TOKENS } from './small-model';
 import { Halt } from './stop';
 import type { ResultMarks, Tool, ToolOutput } from './tool';
 
@@ -120,14 +120,22 @@ export class Toolbox {
   private async read(reader: ReaderName, args: unknown): Promise<ToolResult> {
     const { contents, policy, signal, sandbox, embeddings, spending, isSmall } = this.options;
     const embedder = embeddings && new MeteredEmbedder(embeddings.embedder, contents.counter, spending);
-    const { text, failed, handle, ranges } = await runReader(reader, args, {
-      handles: sessionScope(this.session, contents),
-      counter: contents.counter,
-      maxTokens: roomFor(Math.min(policy.replyTokens, isSmall ? SMALL_REPLY_TOKENS : Infinity), this.session),
-      signal,
-      sandbox,
-      embeddings: embedder && { ...embeddings, embedder },
-    });
+    const { text, failed, handle, ranges } = await runReader(
+      reader,
+      isSmall ? plainArguments(reader, args) : args,
+      {
+        handles: sessionScope(this.session, contents),
+        counter: contents.counter,
+        maxTokens: roomFor(
+          Math.min(policy.replyTokens, isSmall ? SMALL_REPLY_TOKENS : Infinity),
+          this.session,
+        ),
+        signal,
+        sandbox,
+        spellCall: isSmall ? askAgain : undefined,
+        embeddings: embedder && { ...embeddings, embedder },
+      },
+    );
     const retrieval = reader !== 'list_handles' && { retrieval: { ...(handle && { handle }), ranges } };
     const paid = embedder?.used && { embedding: embedder.used };
     return { block: { ...(await contents.putText(text)), ...(failed && { failed }), ...retrieval, ...paid } };

@@ -2,10 +2,9 @@
 // are described in plain turns, and a JSON Schema lets the model write nothing but a valid call or an answer.
 //
 // Each turn's text depends only on the turns before it, so a request always starts with the whole of the last one,
-// which the server has cached. What may be called at this step is decided by the schema, which is not in the prompt.
+// which the server has cached.
 import { isReaderName } from '../core/retrieval/reader-names';
 import type { ToolDefinition } from '../core/session/blocks';
-import { HANDLE_PATTERN } from '../core/session/handle-names';
 import {
   isReminder,
   isSummary,
@@ -15,6 +14,7 @@ import {
 } from '../core/session/request';
 import { parseExact, stringifyExact } from '../core/text/exact-json';
 import { clip } from '../core/text/strings';
+import { Choices } from './guided-choices';
 import { replySchema, type Schema } from './guided-schema';
 import { betweenUserTurns, resultText, toolInput } from './valid-request';
 
@@ -25,53 +25,60 @@ export interface GuidedRequest {
   schema?: Schema;
 }
 
-const HOW_TO_REPLY =
-  'Reply in JSON. To use a tool: {"tool":"…","arguments":{…}}. To give your answer: {"answer":"…"}.';
-
+const HOW_TO_REPLY = 'To use a tool, reply {"tool":"…","arguments":{…}}. To answer, reply {"answer":"…"}.';
+const ANSWER_OR_CALL = 'If the results above do not show the answer, use a tool to look for it.';
+const ANSWER_NOW = 'Answer in one or two sentences, with the exact names and values from the results above.';
 const LONGEST_REMINDER = 300;
 
 export function guide(request: ModelRequest): GuidedRequest {
-  const offered = request.tools.filter(({ name }) => !isReaderName(name));
-  const system = paragraphs(request.system, ...(offered.length > 0 ? [describe(offered), HOW_TO_REPLY] : []));
-  const handles = new Set<string>();
+  const choices = new Choices(request);
+  const described = request.tools.filter(({ name }) => !isReaderName(name));
+  // A small model that has been shown JSON answers in JSON, and copies old arguments. The schema alone gives it the form.
+  const showsJson = !request.isSmall;
+  const howToReply = showsJson && HOW_TO_REPLY;
+  const system = paragraphs(
+    request.system,
+    ...(described.length > 0 ? [describe(described), howToReply] : []),
+  );
   const messages: Message[] = [];
   let question = '';
 
   for (const message of betweenUserTurns(request.messages)) {
     if (message.role === 'assistant') {
-      messages.push({ role: 'assistant', text: responseText(message, offered.length > 0), calls: [] });
+      const text = showsJson ? responseText(message, choices.callable().length > 0) : message.text;
+      if (text) messages.push({ role: 'assistant', text, calls: [] });
+      choices.follow(message);
       continue;
     }
-    if (message.role === 'user' && !isSummary(message) && !isReminder(message)) question = message.text;
-    for (const handle of message.text.match(HANDLE_PATTERN) ?? []) handles.add(handle);
+    choices.follow(message);
+    const callable = choices.callable();
     // Readers are described beside the first pointer, which is where a small model can still see them.
-    const readers = request.tools.filter(
-      (tool) => handles.size > 0 && !offered.includes(tool) && isWorthOffering(tool, message, request),
-    );
-    const text = paragraphs(
-      message.role === 'tool' ? `Result of ${message.tool}:\n${resultText(message.text)}` : message.text,
-      readers.length > 0 && describe(readers),
-      readers.length > 0 && offered.length === 0 && HOW_TO_REPLY,
-      message.role === 'tool' && question !== '' && reminderOf(question),
-    );
-    offered.push(...readers);
+    const added = callable.filter(({ name }) => !described.some((tool) => tool.name === name));
+    const parts = [
+      message.role === 'tool'
+        ? `Result of ${choices.labelOf(message.callId)}:\n${resultText(message.text)}`
+        : message.text,
+      added.length > 0 && describe(added),
+      added.length > 0 && described.length === 0 && howToReply,
+    ];
+    described.push(...added);
+    if (message.role === 'user' && !isSummary(message) && !isReminder(message)) question = message.text;
+    // A small model responds to whatever it read last.
+    if (message.role === 'tool' && question) {
+      const reminder = `Question: ${clip(question.split('\n\n')[0], LONGEST_REMINDER)}`;
+      const ending = callable.length > 0 ? ANSWER_OR_CALL : ANSWER_NOW;
+      parts.push(request.isSmall ? `${reminder}\n${ending}` : reminder);
+    }
     const last = messages.at(-1);
-    if (last?.role === 'user') last.text = paragraphs(last.text, text);
-    else messages.push({ role: 'user', text });
+    if (last?.role === 'user') last.text = paragraphs(last.text, ...parts);
+    else messages.push({ role: 'user', text: paragraphs(...parts) });
   }
+  const callable = choices.callable();
   return {
     plain: { system, tools: [], messages, maxOutputTokens: request.maxOutputTokens },
-    schema: offered.length > 0 ? replySchema(offered, [...handles], request) : undefined,
+    schema: callable.length > 0 ? replySchema(callable, !request.mustCall && choices.mayAnswer()) : undefined,
   };
 }
-
-/** SQL is offered for records, whose pointers recommend it, or if nothing simpler is. */
-const isWorthOffering = ({ name }: ToolDefinition, { text }: Message, { tools }: ModelRequest): boolean =>
-  name !== 'query_handle' || text.includes(name) || tools.every((tool) => tool.name !== 'grep_handle');
-
-/** A small model responds to whatever it read last. */
-const reminderOf = (question: string): string =>
-  `Question: ${clip(question.split('\n\n')[0], LONGEST_REMINDER)}`;
 
 const paragraphs = (...texts: (string | false)[]): string => texts.filter(Boolean).join('\n\n');
 

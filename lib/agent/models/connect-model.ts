@@ -98,7 +98,7 @@ class ConnectedModel implements Model {
     const served = (await this.lookUp?.get(signal)) ?? {};
     const isGuided = this.api === 'openai-compatible' && needsGuiding(served);
     const settings = {
-      ...(isGuided && { guided: { ...(request.mustCall && { mustCall: request.mustCall }) } }),
+      ...(isGuided && { guided: { isSmall: request.isSmall, mustCall: request.mustCall } }),
       ...(thinking && { thinking }),
       ...(omittedReasoning.length > 0 && { omittedReasoning }),
     };

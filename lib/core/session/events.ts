@@ -31,7 +31,7 @@ const sentSchema = z.object({
   /** Reasoning that the server had refused before, by its position among the request's reasoning, from 0. */
   omittedReasoning: z.array(count).optional(),
   /** The tools went as text, with a schema for the response: see lib/wire/guided.ts. */
-  guided: z.object({ mustCall: z.literal(true).optional() }).optional(),
+  guided: z.object({ isSmall: z.literal(true).optional(), mustCall: z.literal(true).optional() }).optional(),
   /** Of the request's body. It shows whether a later version still builds the same one. */
   sha256: z.string(),
 });
@@ -90,7 +90,7 @@ const originSchema = z.discriminatedUnion('type', [
     files: z.array(importedFileSchema),
     /** Files that were opened with these and not used. Each reason is a sentence that names its file. */
     ignored: z.array(z.object({ name: z.string(), reason: z.string() })).optional(),
-    /** Made by Spillway as an example, not recorded from an agent. */
+    /** Saved from the invented example that earlier releases had, and not recorded from an agent. */
     generated: z.literal(true).optional(),
   }),
   // Another program's agent, recorded while it ran.

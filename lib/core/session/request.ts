@@ -31,6 +31,8 @@ export interface ModelRequest extends OutputLimit {
   system: string;
   tools: ToolDefinition[];
   messages: Message[];
+  /** It is for a small model, whose choice of calls is narrowed if it is guided. */
+  isSmall?: true;
   /** The task cannot be done without a tool, and none has been called. Only a guided model is held to this. */
   mustCall?: true;
 }

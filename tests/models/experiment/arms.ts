@@ -26,7 +26,6 @@ export const MOST_STEPS = 5;
 export const MOST_OUTPUT_TOKENS = 160;
 
 export interface Outcome {
-  passed: boolean;
   /** Whether it called a reader. */
   opened: boolean;
   /** As the server counts them, over all steps. */

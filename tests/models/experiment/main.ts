@@ -2,12 +2,12 @@
 //
 //   npx tsx tests/models/experiment/main.ts FOLDER MODEL ROUTE TASK…
 //
-// MODEL is a key of `MODELS`, and ROUTE is "loop" or "gateway". Each run is saved in FOLDER as it ends, and is not made
-// again. With FOLDER alone, it only prints the table.
+// MODEL is a key of `MODELS`, for llama.cpp, or else NAME@URL for a server that is running. ROUTE is "loop" or "gateway".
+// Each run is saved in FOLDER as it ends, and is not made again. With FOLDER alone, it only prints the table.
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { startLlamaServer, WITH_TOOLS } from '../llama-server';
-import { labelOf, MODELS } from '../model-files';
+import { MODELS } from '../model-files';
 import { ARMS } from './arms';
 import { tableOf } from './table';
 import { throughGateway } from './through-gateway';
@@ -18,16 +18,19 @@ process.on('SIGTERM', () => process.exit(1));
 mkdirSync(folder, { recursive: true });
 
 if (tasks.length > 0) {
-  const model = labelOf(MODELS[size]);
   const through = { loop: throughLoop, gateway: throughGateway }[route];
-  const server = await startLlamaServer(MODELS[size], route === 'gateway' ? WITH_TOOLS : []);
+  const [name, baseUrl] = size.split('@');
+  const server = baseUrl
+    ? { connection: { provider: 'openai-compatible', baseUrl, model: name }, close() {} }
+    : await startLlamaServer(MODELS[size], route === 'gateway' ? WITH_TOOLS : []);
+  const { model } = server.connection;
   for (const task of tasks) {
     for (const [arm, policy] of Object.entries(ARMS)) {
-      const path = join(folder, [model, route, task, arm].join('_'));
+      const path = join(folder, [model.replace(/\W/g, '-'), route, task, arm].join('_'));
       if (existsSync(`${path}.json`)) continue;
       const outcome = await through(task, policy, server.connection, `${path}.spillway`);
       writeFileSync(`${path}.json`, JSON.stringify({ model, route, task, arm, ...outcome }, null, 2));
-      console.error(task, arm, outcome.passed ? 'passed' : 'failed');
+      console.error(task, arm, outcome.answer);
     }
   }
   server.close();

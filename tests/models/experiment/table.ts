@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { formatInteger } from '@/lib/core/text/format';
 import { ARMS } from './arms';
-import { parseTaskName } from './tasks';
+import { parseTaskName, taskNamed } from './tasks';
 
 /** A count, with Wilson's 95% interval for its share. */
 function shareOf(count: number, runs: number) {
@@ -14,11 +14,18 @@ function shareOf(count: number, runs: number) {
   return `${count} of ${runs} (${low}–${high}%)`;
 }
 
+/** A log can need two facts, such as a test's name and its error. An answer that has one of them is partly right. */
+function graded(run) {
+  const { passed, checks } = taskNamed(run.task).grade!([run.answer]);
+  const facts = checks.filter(({ label }) => label !== 'A short answer');
+  return { ...run, passed, partly: !passed && facts.some((check) => check.passed) };
+}
+
 /** The saved runs, as Markdown. A task counts only once it has run in every arm. */
 export function tableOf(folder: string) {
   const runs = readdirSync(folder)
     .filter((name) => name.endsWith('.json'))
-    .map((name) => JSON.parse(readFileSync(join(folder, name), 'utf8')));
+    .map((name) => graded(JSON.parse(readFileSync(join(folder, name), 'utf8'))));
   const groupOf = ({ model, route, task }) =>
     [model, route, parseTaskName(task).kind === 'lookup' ? 'Look up' : 'Diagnose'].join(' | ');
   const arms = Object.keys(ARMS);
@@ -33,12 +40,12 @@ export function tableOf(folder: string) {
       const total = (field: string) => cell.reduce((sum, run) => sum + Number(run[field]), 0);
       const mean = (field: string) => formatInteger(Math.round(total(field) / cell.length));
       const opened = ARMS[arm].readers.length > 0 ? `${total('opened')} of ${cell.length}` : '–';
-      return `| ${[group, ARMS[arm].name, shareOf(total('passed'), cell.length), opened, mean('inputTokens'), mean('outputTokens')].join(' | ')} |`;
+      return `| ${[group, ARMS[arm].name, shareOf(total('passed'), cell.length), total('partly'), opened, mean('inputTokens'), mean('outputTokens')].join(' | ')} |`;
     }),
   );
   return [
-    '| Model | Route | Task | Shown | Passed | Opened | Tokens in | Tokens out |',
-    `${'| --- '.repeat(8)}|`,
+    '| Model | Route | Task | Shown | Passed | Partly right | Opened | Tokens in | Tokens out |',
+    `${'| --- '.repeat(9)}|`,
     ...rows,
   ].join('\n');
 }

@@ -6,18 +6,21 @@ import { runPlainAgent } from '../plain-agent';
 import { MOST_OUTPUT_TOKENS, MOST_STEPS, type Outcome } from './arms';
 import { taskNamed } from './tasks';
 
-export async function throughGateway(name: string, policy: Policy, { baseUrl, model }: ModelConnection) {
+export async function throughGateway(
+  name: string,
+  policy: Policy,
+  { baseUrl, model }: ModelConnection,
+): Promise<Outcome> {
   const task = taskNamed(name);
   const gateway = await startTestGateway(baseUrl, { policy });
   try {
-    const used = await runPlainAgent(task, {
+    return await runPlainAgent(task, {
       baseURL: gateway.url,
       model,
       home: policy.readers.length > 0 ? gateway.home : undefined,
       mostSteps: MOST_STEPS,
       mostOutputTokens: MOST_OUTPUT_TOKENS,
     });
-    return { ...used, passed: task.grade!([used.answer]).passed } satisfies Outcome;
   } finally {
     await cleanUps.pop()!();
   }

@@ -43,7 +43,6 @@ export async function throughLoop(name: string, policy: Policy, connection: Mode
     .slice(2)
     .map(({ block }) => (block.kind === 'call' ? block.label : contents.text(block.content)));
   return {
-    passed: session.stop!.grade?.passed ?? false,
     opened: window.some(({ block }) => block.retrieval),
     inputTokens,
     outputTokens,

@@ -9,9 +9,10 @@ const TRAINED_TOKENS = 262_144;
 export function localRoutes(settings: Settings, isLoaded: boolean) {
   const { posesAs, model, contextTokens, supportsTools, reasons, parameters: count = 8e9 } = settings;
   const written = `${count / 1e9}B`;
+  const tagged = model.includes(':') ? model : `${model}:latest`;
   const capabilities = ['completion', ...(supportsTools ? ['tools'] : []), ...(reasons ? ['thinking'] : [])];
   const ollama = (loaded: object, parameters: string) => ({
-    'GET /api/tags': { models: [{ name: `${model}:latest` }, { name: 'embedder:latest' }] },
+    'GET /api/tags': { models: [{ name: tagged }, { name: 'embedder:latest' }] },
     'POST /api/generate': { done: true, done_reason: 'load' },
     'POST /api/show': (body) => ({
       parameters,
@@ -22,7 +23,7 @@ export function localRoutes(settings: Settings, isLoaded: boolean) {
     'GET /api/ps': {
       models: [
         { name: 'another:latest', context_length: TRAINED_TOKENS },
-        ...(isLoaded ? [{ name: `${model}:latest`, ...loaded }] : []),
+        ...(isLoaded ? [{ name: tagged, ...loaded }] : []),
       ],
     },
   });

@@ -30,7 +30,7 @@ export async function serve(provider, settings = {}) {
 
 /** Asks what failed in a small log, through a stand-in server. Waits are noted, and not waited for. */
 export async function askThrough(server, { connect = {}, connection = server.connection, ...options } = {}) {
-  const contents = newContents();
+  const contents = options.contents ?? newContents();
   const retries = [];
   const waits = [];
   const common = async () => ({

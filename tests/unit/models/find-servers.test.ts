@@ -7,7 +7,7 @@ const placeOf = (name, { connection }) => ({
   ...READY_SETTINGS.find((settings) => settings.name === name),
   baseUrl: connection.baseUrl,
 });
-const SETTINGS = { model: 'chat', contextTokens: 8192, parameters: 3e9 };
+const SETTINGS = { model: 'chat', contextTokens: 8192, parameters: 1.7e9 };
 
 it.each([
   ['Ollama', 'Ollama', { id: 'chat:latest', isSmall: true }],

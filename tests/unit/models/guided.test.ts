@@ -4,29 +4,22 @@ import { testConnection } from '@/lib/agent/models/test-connection';
 import { guide } from '@/lib/wire/guided';
 import { requestAtStep } from '@/lib/wire/request-at-step';
 import { say } from '../agent/harness';
-import { askThrough, FIRE, HELLO, serve } from './connected';
+import { newContents } from '../payload/contents';
+import { askThrough, attach, FIRE, HELLO, LOG, serve } from './connected';
 
 const SMALL = { contextTokens: 4096, parameters: 1.7e9, supportsTools: false };
 const json = (value) => say(JSON.stringify(value));
 const OPEN = json({ tool: 'open_file', arguments: { name: 'app.log' } });
-const choicesOf = (schema) =>
-  (schema.anyOf ?? [schema]).map(({ properties }) => properties.tool?.enum[0] ?? 'answer');
-const schemaOf = ({ body }) => body.response_format.json_schema.schema;
+const choicesOf = (schema) => schema?.anyOf.map(({ properties }) => properties.tool?.enum[0] ?? 'answer');
+const schemaOf = ({ body }) => body.response_format?.json_schema.schema;
 
-async function smallRun(settings) {
-  const server = await serve('openai-compatible', settings);
-  const onRequest = () => {
-    const [handle] = /h_\w+/.exec(JSON.stringify(server.received.at(-1)?.body)) ?? [];
-    server.script.push(
-      [
-        OPEN,
-        json({ tool: 'search_handles', arguments: { query: 'fire' } }),
-        json({ answer: `"${FIRE}" in ${handle}` }),
-      ][server.received.length],
-    );
-  };
+const SEARCH = json({ tool: 'search_handles', arguments: { query: 'fire' } });
+
+async function smallRun(settings, { turns = [OPEN, SEARCH, say(FIRE)], ...options } = {}) {
+  const server = await serve('openai-compatible', { posesAs: 'llama.cpp', ...SMALL, ...settings });
+  server.script = [...turns];
   const streamed = [];
-  const run = await askThrough(server, { onRequest, onText: (delta) => streamed.push(delta) });
+  const run = await askThrough(server, { onText: (delta) => streamed.push(delta), ...options });
   return { ...run, sent: server.received, streamed };
 }
 
@@ -34,8 +27,8 @@ describe('a small model', () => {
   it.each(['Ollama', 'llama.cpp', 'LM Studio'])(
     'on %s completes a tool loop with no settings',
     async (posesAs) => {
-      const { answer, streamed, session, sent } = await smallRun({ ...SMALL, posesAs });
-      expect(answer).toMatch(`"${FIRE}" in h_`);
+      const { answer, streamed, session, sent } = await smallRun({ posesAs });
+      expect(answer).toBe(FIRE);
       expect(streamed.join('')).toBe(answer);
       expect(session.budget).toEqual({ tokens: 2048, source: 'server' });
       expect(sent[0].body).toMatchObject({ temperature: 0, max_tokens: 1024 });
@@ -43,24 +36,51 @@ describe('a small model', () => {
   );
 
   it('must look first, and is then held to the handles and calls that can help', async () => {
-    const { sent, session } = await smallRun({ ...SMALL, posesAs: 'llama.cpp' });
-    const [first, second] = sent.map(schemaOf);
+    const { sent, session } = await smallRun({});
+    const [first, second, third] = sent.map(schemaOf);
     expect(choicesOf(first)).toEqual(['open_file']);
     expect(first.anyOf[0].properties.arguments.properties.name.enum).toEqual(['app.log']);
-    expect(choicesOf(second)).toEqual(['grep_handle', 'read_handle', 'search_handles', 'answer']);
-    expect(second.anyOf[0].properties.arguments.properties.handle.enum).toEqual([...session.handles.keys()]);
+    expect(choicesOf(second)).toEqual(['search_handles', 'grep_handle', 'read_handle', 'answer']);
+    expect(second.anyOf[1].properties.arguments.properties.handle.enum).toEqual([...session.handles.keys()]);
+    expect(third).toBeUndefined();
   });
 
-  it('gets requests that only grow, and that can be shown again exactly', async () => {
-    const { sent, session, contents } = await smallRun({ ...SMALL, posesAs: 'llama.cpp' });
-    expect(sent).toHaveLength(3);
-    for (const [at, { body }] of sent.entries()) {
-      const earlier = sent[at - 1]?.body.messages ?? [];
-      expect(body.messages.slice(0, earlier.length)).toEqual(earlier);
-      const shown = await requestAtStep(session, session.main, at + 1, undefined, contents);
-      expect(shown).toEqual({ body, note: expect.stringContaining('exactly') });
-    }
+  it('may not answer from a pointer that lacks what it was asked about, and gives up after two empty reads', async () => {
+    const miss = (query: string) => json({ tool: 'search_handles', arguments: { query } });
+    const turns = [OPEN, miss('x1'), miss('x2'), say('Nothing.')];
+    const { sent } = await smallRun({}, { turns, question: 'What became of order 4711?' });
+    const mayAnswer = sent.map((each) => choicesOf(schemaOf(each))?.includes('answer'));
+    expect(mayAnswer).toEqual([false, false, true, undefined]);
   });
+
+  it('has its pattern matched as plain text, in any case', async () => {
+    const contents = newContents();
+    const attachments = await attach(contents, 'app.log', `${LOG}make: *** [all] Error 1\n`);
+    const { session } = await smallRun({}, { contents, attachments });
+    const [handle] = session.handles.keys();
+    const grep = json({ tool: 'grep_handle', arguments: { handle, pattern: '*** [ALL] error' } });
+    const { results } = await smallRun({}, { contents, attachments, turns: [OPEN, grep, say('Done.')] });
+    expect(await contents.text(results.at(-1).content)).toContain('1 matching line');
+  });
+
+  it.each([1.7e9, 27e9])(
+    'gets requests that only grow, and that can be shown again exactly (%d)',
+    async (parameters) => {
+      const { sent, session, contents } = await smallRun({ parameters });
+      const prompts = sent.map(({ body }) =>
+        body.messages.map(({ role, content }) => `<${role}>${content}`).join(''),
+      );
+      expect(prompts.map((prompt, at) => prompt.startsWith(prompts[at - 1] ?? ''))).toEqual([
+        true,
+        true,
+        true,
+      ]);
+      for (const [at, { body }] of sent.entries()) {
+        const shown = await requestAtStep(session, session.main, at + 1, undefined, contents);
+        expect(shown).toEqual({ body, note: expect.stringContaining('exactly') });
+      }
+    },
+  );
 
   it('passes the connection test, though its template knows no tools', async () => {
     const server = await serve('openai-compatible', { ...SMALL, posesAs: 'Ollama' });
@@ -80,6 +100,13 @@ it.each([
   expect([body.tools.length, body.response_format, body.max_tokens]).toEqual([tools, undefined, undefined]);
 });
 
+it('a large model whose template knows no tools is guided, and may read as often as it likes', async () => {
+  const turns = [OPEN, SEARCH, json({ answer: FIRE })];
+  const { sent, answer, streamed } = await smallRun({ parameters: 27e9 }, { turns });
+  expect(choicesOf(schemaOf(sent[2]))).toEqual(expect.arrayContaining(['open_file', 'run_code', 'answer']));
+  expect([answer, streamed.join('')]).toEqual([FIRE, FIRE]);
+});
+
 describe('a guided request', () => {
   const toolWith = (parameters) => ({ name: 'find', description: 'Finds.', parameters });
   const exchange = (args: string) => [
@@ -94,10 +121,12 @@ describe('a guided request', () => {
   it('allows only an answer after a call is repeated, until the next question', () => {
     const tools = [toolWith({ properties: { word: { type: 'string' } } })];
     const choicesAfter = (...more) =>
-      choicesOf(guide({ ...HELLO, tools, messages: [...HELLO.messages, ...more.flat()] }).schema);
+      choicesOf(
+        guide({ ...HELLO, isSmall: true, tools, messages: [...HELLO.messages, ...more.flat()] }).schema,
+      );
     const [a, b] = [exchange('{"word":"a"}'), exchange('{"word":"b"}')];
     expect(choicesAfter(a, b)).toEqual(['find', 'answer']);
-    expect(choicesAfter(a, b, a)).toEqual(['answer']);
+    expect(choicesAfter(a, b, a)).toBeUndefined();
     expect(choicesAfter(a, b, a, HELLO.messages)).toEqual(['find', 'answer']);
   });
 

@@ -11,11 +11,9 @@ export const SERVER_APIS: Record<string, ServerApi> = {
   'LM Studio': lmStudio,
 };
 
-/** Models that are sold as "4B" have a little more than that. */
-const MOST_PARAMETERS_OF_SMALL = 4.5e9;
+const SMALL_PARAMETERS = 3e9;
 
-export const isSmall = ({ parameters = Infinity }: ServedModel): boolean =>
-  parameters <= MOST_PARAMETERS_OF_SMALL;
+export const isSmall = ({ parameters = Infinity }: ServedModel): boolean => parameters < SMALL_PARAMETERS;
 
 /** A model that reasons needs room to, so if it knows tools it is left to call them its own way. */
 export const needsGuiding = (model: ServedModel): boolean =>

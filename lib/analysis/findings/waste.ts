@@ -40,10 +40,11 @@ export async function noisyCommand(subject: Subject): Promise<Detection> {
         tokens: removed[at] * stepsIn(result, subject),
       }));
       const share = formatPercent(sumOf(all, ({ result }) => result.block.tokens) / output);
+      const carried = cases.filter(({ tokens }) => tokens > 0);
       const message =
-        `${plural(all.length, 'call')} of \`${key}\` made ${share} of all tool output, and the agent’s next calls ` +
-        `took nothing from ${own.length} of the results. Tell the agent: “${fixText(fix, key)}”`;
-      return { cases: cases.filter(({ tokens }) => tokens > 0), message, isAvoidable: false };
+        `${plural(all.length, 'call')} of \`${key}\` made ${share} of the counted tool output, and the agent’s next calls ` +
+        `took nothing from ${plural(carried.length, 'result')} that stayed in the window. Tell the agent: “${fixText(fix, key)}”`;
+      return { cases: carried, message, isAvoidable: false };
     }),
   );
   return detections.sort((a, b) => tokensOfCases(b.cases) - tokensOfCases(a.cases))[0] ?? NOTHING;

@@ -48,7 +48,8 @@ function removalOf(attempt: Attempt, script: string): Removal | undefined {
   }
   if (shown.length === 0 || isFiltered || hasFailed(attempt)) return undefined;
   if (fix && !lines && fixes.every((each) => each === fix)) return { fix, text: output.slice(0, -FRAME) };
-  if (output.length < SMALLEST_FOR_A_FILE || keys.some(readsFiles)) return undefined;
+  // Of several programs, there is no telling which made the output.
+  if (output.length < SMALLEST_FOR_A_FILE || new Set(keys).size > 1 || readsFiles(keys[0])) return undefined;
   return { fix: 'to-file', text: output.slice(0, -SHOWN_FROM_A_FILE) };
 }
 

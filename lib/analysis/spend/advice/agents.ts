@@ -89,8 +89,11 @@ const ANY_AGENT: Omit<Agent, 'name'> = {
   switchOff: () => ({ action: 'Take it out of the agent’s list of servers.' }),
 };
 
+/** Many agents write these, so the format's name is no agent's. */
+const SHARED_FORMAT = /^(?:atif|otel|anthropic-|openai-|vercel-)/;
+
 /** `id` is a summary's `agent`. */
 export const agentOf = (id: string): Agent => ({
-  name: formatName(id) || 'The agent',
+  name: SHARED_FORMAT.test(id) ? `The agent in the ${formatName(id)} files` : formatName(id) || 'The agent',
   ...(Object.hasOwn(AGENTS, id) ? AGENTS[id] : ANY_AGENT),
 });

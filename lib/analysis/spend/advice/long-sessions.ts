@@ -48,7 +48,7 @@ export function cacheExpiry(all: readonly SessionSpend[], agent: Agent): Advice[
     sumOf(sessions, (session) => session.cacheExpiry[figure]),
   );
   const message =
-    `${agent.name}’s prompt cache expired in ${plural(count, 'pause')}, so ${formatCompact(tokens)} tokens were ` +
+    `${agent.name} lost its prompt cache in ${plural(count, 'pause')}, so ${formatCompact(tokens)} tokens were ` +
     `sent again uncached, for an extra ${formatUsd(costUsd)}.`;
   const hour = agent.wrap === 'claude' ? figuresOf(all.map(savingFromHourCache)) : undefined;
   const anew = figuresOf(sessions.map(savingFromRestart));
@@ -85,7 +85,7 @@ export function compactions(all: readonly SessionSpend[], agent: Agent): Advice[
   return [
     {
       kind: 'compaction',
-      message: `${agent.name} replaced its history with a summary ${plural(count, 'time')}. The summaries, and filling the cache again, cost at least ${formatUsd(costUsd)}.`,
+      message: `${agent.name} replaced its history with a summary ${count === 1 ? 'once' : plural(count, 'time')}. The summaries, and filling the cache again, cost at least ${formatUsd(costUsd)}.`,
       ...restart(agent, 'When one task is done'),
       assumes: 'The saving assumes that a conversation for each task avoids half of these compactions.',
       ...figuresOf(savings),

@@ -10,6 +10,7 @@ import { formatCompact } from '@/lib/core/text/format';
 import { Badge, Button, TextButton } from '../ui/controls';
 import { Empty, Pending } from '../ui/feedback';
 import { Pane } from '../ui/pane';
+import { withCode } from '../ui/with-code';
 import styles from './inspector.module.css';
 import { TroubleCases } from './trouble-cases';
 
@@ -55,7 +56,8 @@ function FindingCard({ session, finding }: { session: Session; finding: Finding 
         {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens</strong>}
         {preset && <Button onClick={() => replay(preset.id)}>Replay under {preset.name}</Button>}
       </header>
-      <p>{message}</p>
+      {/* The message of trouble quotes a call, whose backticks are its own. */}
+      <p>{spans ? message : withCode(message)}</p>
       {spans ? (
         <TroubleCases session={session} thread={thread} spans={spans} />
       ) : (

@@ -42,6 +42,23 @@ export function Annotations(props: AreaProps): ReactNode {
           ))}
         </g>
       ))}
+      {/* A what-if's line follows the bars, where these stand, and would show between the words. */}
+      {labels.map((label, index) => {
+        if (label.mark?.type !== 'thread') return null;
+        const { left, right, top, bottom } = boxOf(label.text, label);
+        return (
+          <rect
+            key={index}
+            x={left}
+            y={top}
+            width={right - left}
+            height={bottom - top}
+            rx={3}
+            fill="var(--surface)"
+            pointerEvents="none"
+          />
+        );
+      })}
       <g className={styles.note} pointerEvents="none">
         {labels.map(({ text, x, y, anchor, colour, isBold, mark }, index) => (
           <text

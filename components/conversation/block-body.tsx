@@ -3,7 +3,7 @@ import { handleOf } from '@/lib/analysis/handle-use';
 import { viewOfResult } from '@/lib/analysis/reading/call-view';
 import type { Measured } from '@/lib/core/payload/content';
 import type { PlacedBlock, PlacedEdit } from '@/lib/core/session/thread';
-import { plural } from '@/lib/core/text/format';
+import { formatUsd, plural } from '@/lib/core/text/format';
 import { useExcerpt } from '@/lib/state/excerpts';
 import { AnnotateButton, Annotations } from '../annotations/annotations';
 import { Badge, TextButton } from '../ui/controls';
@@ -20,6 +20,8 @@ import { Terminal } from './terminal';
 
 /** A pointer is short, and is all that the model had, so it is worth more room than a result. */
 const POINTER_LINES = 12;
+/** Less than this would be shown as $0.000. */
+const LEAST_COST = 0.0005;
 
 export const FORM_WORDS = {
   pointer: 'offloaded',
@@ -158,6 +160,18 @@ export function Size({ placed, shown }: { placed: PlacedBlock; shown: PlacedBloc
         </span>
       )}
     </>
+  );
+}
+
+/** What it cost to send some blocks again at each step, for as long as they or their pointers stayed. */
+export function Cost({ entry, blocks }: { entry: Entry; blocks: PlacedBlock[] }): ReactNode {
+  const { carried } = useReading().figuresOf(entry.thread);
+  const { costUsd } = carried(blocks.flatMap(formsOf));
+  if (costUsd < LEAST_COST) return null;
+  return (
+    <span title="Estimated: its share of the input cost of every step that had it in the window">
+      ≈{formatUsd(costUsd)} over {plural(carried(formsOf(blocks[0])).steps, 'step')}
+    </span>
   );
 }
 

@@ -77,7 +77,7 @@ function Diff({ text }: { text: string }): ReactNode {
     <pre className={styles.diff}>
       {text.split('\n').map((line, index) => {
         const Tag = LINE_TAGS[line[0]] ?? 'span';
-        return <Tag key={index}>{line === '@@' ? '⋯' : line}</Tag>;
+        return <Tag key={index}>{line === '@@' ? '⋯' : line.replace(/^[-+ ]/, '$& ')}</Tag>;
       })}
     </pre>
   );

@@ -2,6 +2,7 @@ import { useCallback, useEffect, useEffectEvent, useMemo, useState, type ReactNo
 import type { PlacedBlock } from '@/lib/core/session/thread';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { Selection } from '@/lib/state/location';
+import { useOpenPanes } from '@/lib/state/open-panes';
 import type { OpenSession } from '@/lib/state/open-session';
 import { useViewStore } from '@/lib/state/view-store';
 import { ChatFooter } from '../chat/chat-footer';
@@ -29,6 +30,7 @@ export function Conversation({ open, actions }: { open: OpenSession; actions?: R
     <Pane
       name="Transcript"
       canEnlarge
+      shrinksOn={useOpenPanes()}
       footer={<ChatFooter open={open} />}
       actions={
         <>

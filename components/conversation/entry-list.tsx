@@ -27,8 +27,6 @@ import { Folds } from './folded';
 import { usePlaceKeeper, type Place } from './use-place';
 import { useRowKeys } from './use-row-keys';
 
-/** How much of what led up to a selected row shows above it. */
-const LEAD_IN = 64;
 const TYPICAL_ROW = 90;
 /** While the playhead is dragged or played fast, nobody can read, and the list waits for this long a rest. */
 const REST_MS = 90;
@@ -71,13 +69,11 @@ export function EntryList({ entries, selected }: { entries: Entry[]; selected: n
   function placeOfPlayhead(): Place {
     const { step, lastStep } = useViewStore.getState();
     if (step >= lastStep && isFollowing()) return 'end';
-    // A long prompt must not push the step's own line out of sight.
     const start = startOfStep(entries, step);
-    const line = entries.slice(start, start + 3).some(({ type }) => type === 'step');
-    return {
-      index: line || step === 1 ? start : Math.max(start, entries.findIndex(isLineOf(step))),
-      align: 'start',
-    };
+    const line = entries.findIndex((entry) => entry.type === 'step' && !entry.nested && entry.step === step);
+    return step === 1 || line < start
+      ? { index: start, align: 'start' }
+      : { index: line, align: 'start', leadIn: start };
   }
   const showPlayhead = (): void => place.goTo(placeOfPlayhead());
 
@@ -86,7 +82,10 @@ export function EntryList({ entries, selected }: { entries: Entry[]; selected: n
     const row = scroller.current!.querySelector(`[aria-posinset="${selected + 1}"]`);
     // A row that the user has just pressed stays under their hand.
     if (row?.matches(':focus-within, :hover')) place.release();
-    else place.goTo({ index: selected, align: 'start', offset: -LEAD_IN });
+    else {
+      const leadIn = Math.min(selected - 1, startOfStep(entries, outerStep(entries[selected])));
+      place.goTo({ index: selected, align: 'start', leadIn: Math.max(0, leadIn) });
+    }
   });
   const isDrawn = useRef(false);
   useEffect(() => {
@@ -173,11 +172,6 @@ export function EntryList({ entries, selected }: { entries: Entry[]; selected: n
     </div>
   );
 }
-
-const isLineOf =
-  (step: number) =>
-  (entry: Entry): boolean =>
-    entry.type === 'step' && !entry.nested && entry.step === step;
 
 function BackToPlayhead({ side, onClick }: { side: 'above' | 'below'; onClick(): void }): ReactNode {
   return (

@@ -3,20 +3,19 @@ import { viewOfCall } from '@/lib/analysis/reading/call-view';
 import { showsFailure } from '@/lib/analysis/reading/excerpt';
 import { shortPaths } from '@/lib/core/session/labels';
 import type { PlacedBlock } from '@/lib/core/session/thread';
-import { formatAge, formatUsd, plural } from '@/lib/core/text/format';
+import { formatAge } from '@/lib/core/text/format';
 import { useExcerpt } from '@/lib/state/excerpts';
 import { Badge } from '../ui/controls';
-import { blockTitle } from '../workbench/wording';
-import { BlockBody, FORM_WORDS, Gone, NoteButton, Notes, Size } from './block-body';
+import { blockTitle, tokenCount } from '../workbench/wording';
+import { BlockBody, Cost, FORM_WORDS, Gone, NoteButton, Notes, Size } from './block-body';
 import { CallArguments, splitFields } from './call-arguments';
 import styles from './conversation.module.css';
 import { blocksIn, type EntryOf } from './entries';
-import { formsOf } from './fate';
 import { useFate, useReading } from './reading';
 
 const RESULT_LINES = 5;
-/** Less than this would be shown as $0.000. */
-const LEAST_COST = 0.0005;
+/** A call this large, such as one that writes a file, has its own size shown. */
+const LARGE_CALL = 200;
 
 type Exchange = EntryOf<'exchange'>;
 
@@ -38,6 +37,7 @@ export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
   );
   const inspectBlock = ({ block }: PlacedBlock): void => inspect(entry, { type: 'block', id: block.id });
   const name = [blockTitle(first.block), isFailed && 'failed', form && FORM_WORDS[form]];
+  const isCallLarge = first !== last && first.block.tokens >= LARGE_CALL;
   const { brief, long } = splitFields(view);
   return (
     <div className={styles.exchange}>
@@ -65,8 +65,9 @@ export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
           <div className={styles.facts}>
             {isFailed && <Badge tone="bad">failed</Badge>}
             {!result && <Badge>no result</Badge>}
+            {isCallLarge && <span>{tokenCount(first.block)} tokens in the call</span>}
             <Size placed={last} shown={shown} />
-            {result && <Cost entry={entry} result={result} />}
+            <Cost entry={entry} blocks={isCallLarge ? blocks : [last]} />
             <Duration entry={entry} />
             <NoteButton placed={first} />
           </div>
@@ -91,16 +92,6 @@ export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
       </div>
       <Notes blocks={blocks} />
     </div>
-  );
-}
-
-function Cost({ entry, result }: { entry: Exchange; result: PlacedBlock }): ReactNode {
-  const { steps, costUsd } = useReading().figuresOf(entry.thread).carried(formsOf(result));
-  if (costUsd < LEAST_COST) return null;
-  return (
-    <span title="Estimated: this result’s share of the input cost of every step that had it in the window">
-      ≈{formatUsd(costUsd)} over {plural(steps, 'step')}
-    </span>
   );
 }
 

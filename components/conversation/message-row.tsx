@@ -5,7 +5,7 @@ import { useExcerpt } from '@/lib/state/excerpts';
 import { isHarnessNote } from '@/lib/wire/parts';
 import { Badge } from '../ui/controls';
 import { blockTitle } from '../workbench/wording';
-import { BlockBody, NoteButton, Notes, Size } from './block-body';
+import { BlockBody, Cost, NoteButton, Notes, Size } from './block-body';
 import styles from './conversation.module.css';
 import type { EntryOf } from './entries';
 import { useFate, useReading } from './reading';
@@ -70,6 +70,7 @@ export function MessageRow({ entry }: { entry: EntryOf<'message'> }): ReactNode 
         {isFailed && <Badge tone="bad">failed</Badge>}
         {block.unfinished && <Badge tone="warn">unfinished</Badge>}
         <Size placed={placed} shown={shown} />
+        {action && <Cost entry={entry} blocks={[placed]} />}
         <NoteButton placed={placed} />
       </div>
     </div>

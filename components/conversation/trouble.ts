@@ -4,7 +4,7 @@ import type { BlockId } from '@/lib/core/session/blocks';
 const HEADINGS: Record<(typeof TROUBLE_KINDS)[number], string> = {
   loop: 'A loop begins here.',
   'failure-streak': 'A streak of failures begins here.',
-  interruption: 'The user stopped the agent.',
+  interruption: 'Interrupted.',
 };
 
 /** The trouble that begins at one of some blocks or, if it has no block, at a step. A loop outranks its own failures. */

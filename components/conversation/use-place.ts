@@ -1,12 +1,13 @@
 import { useMemo, type ComponentProps, type RefObject } from 'react';
 import type { VirtualizerHandle } from 'virtua';
 
-/** A row to keep in view, or the end of the list. */
-export type Place = { index: number; align: 'start' | 'nearest'; offset?: number } | 'end';
+/** A row to keep in view, or the end of the list. The rows from `leadIn` on show above it, as far as there is room. */
+export type Place = { index: number; align: 'start' | 'nearest'; leadIn?: number } | 'end';
 
 /** A scroll that comes this soon after one of ours is its result, and not the user's doing. */
 const OWN_SCROLL_MS = 250;
 const AT_END_PIXELS = 3;
+const MOST_LEAD_IN = 0.4;
 
 export interface PlaceKeeper {
   goTo(place: Place): void;
@@ -25,8 +26,11 @@ function placeKeeper(list: RefObject<VirtualizerHandle | null>, isFollowing: () 
   function move(): void {
     if (!held || !list.current) return;
     movedAt = performance.now();
-    if (held === 'end') list.current.scrollToIndex(Infinity, { align: 'end' });
-    else list.current.scrollToIndex(held.index, held);
+    const { scrollToIndex, getItemOffset, viewportSize } = list.current;
+    if (held === 'end') return scrollToIndex(Infinity, { align: 'end' });
+    const { index, align, leadIn = index } = held;
+    const above = Math.min(getItemOffset(index) - getItemOffset(leadIn), viewportSize * MOST_LEAD_IN);
+    scrollToIndex(index, { align, offset: -above });
   }
   const release = (): void => (held = undefined);
   const releaseRow = (): void => void (held !== 'end' && release());

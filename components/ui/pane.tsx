@@ -27,6 +27,8 @@ interface PaneProps {
   footer?: ReactNode;
   /** Offers to fill the screen. */
   canEnlarge?: boolean;
+  /** When this changes, something has opened elsewhere, which an enlarged pane would hide. */
+  shrinksOn?: unknown;
 }
 
 function Frame({
@@ -37,9 +39,12 @@ function Frame({
   below,
   footer,
   canEnlarge,
+  shrinksOn,
   children,
 }: PaneProps & { children: ReactNode }): ReactNode {
-  const [isEnlarged, setEnlarged] = useState(false);
+  const [enlarged, setEnlargedOn] = useState<{ on: unknown }>();
+  const isEnlarged = !!enlarged && enlarged.on === shrinksOn;
+  const setEnlarged = (is: boolean): void => setEnlargedOn(is ? { on: shrinksOn } : undefined);
   const goBack = use(PaneBack);
   function shrinkOnEscape(event: KeyboardEvent): void {
     if (!isEnlarged || event.key !== 'Escape' || (event.target as Element).closest('dialog[open]')) return;

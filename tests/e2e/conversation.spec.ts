@@ -45,7 +45,7 @@ test('a dropped transcript opens as a conversation that can be read', async ({ p
   await openTranscript(page, file('fix.jsonl', jsonl(lines)));
   await expect(conversation(page).locator('strong', { hasText: 'fixed' })).toBeInViewport();
   await expect(inspector(page)).toHaveCount(0);
-  await expect(row(page, /^Edit/).locator('del, ins')).toHaveText(['-wrong', '+right']);
+  await expect(row(page, /^Edit/).locator('del, ins')).toHaveText(['- wrong', '+ right']);
   await expect(conversation(page).getByRole('img', { name: /^Image/ })).toHaveJSProperty('naturalWidth', 1);
 
   const run = row(page, /npm test, failed/);

@@ -1,6 +1,17 @@
 import type { Locator, Page } from '@playwright/test';
 import { field, goTo, openSettings, picker } from './models-support';
-import { button, drop, expect, expectStop, inspector, openStart, region, tab, test } from './support';
+import {
+  button,
+  drop,
+  expect,
+  expectStop,
+  inspector,
+  openStart,
+  region,
+  rowInTranscript,
+  tab,
+  test,
+} from './support';
 
 const dialog = (page: Page) => page.getByRole('dialog');
 const editorText = (scope: Locator) => scope.locator('.view-lines');
@@ -48,10 +59,7 @@ test('an edited window and an edited message wait while something else is inspec
   await button(dialog(page), 'Close').click();
 
   const editMessage = async () => {
-    await region(page, 'Transcript')
-      .getByRole('button', { name: /^User: .*fail/i })
-      .first()
-      .click();
+    await (await rowInTranscript(page, /^User: .*fail/i)).click();
     await button(page, 'Edit this message and fork').click();
   };
   await editMessage();

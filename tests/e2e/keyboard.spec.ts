@@ -73,7 +73,11 @@ test('a transcript is opened and explored by keyboard alone', async ({ page }) =
     await press(page, ...Array(20).fill('PageUp'), 'Enter');
     await expect(list.locator('li:focus-within')).toHaveAttribute('aria-posinset', '1');
     await expectStep(page, 1);
-    await press(page, 'Tab');
+    // Past the row's own controls, and no other row's.
+    await press(
+      page,
+      ...Array(await list.locator('li:focus-within').getByRole('button').count()).fill('Tab'),
+    );
     await expect(list.locator(':focus')).toHaveCount(0);
   });
 

@@ -3,7 +3,7 @@ import { Random } from '@/lib/core/text/random';
 import { mutateBytes } from '../fuzz/mutate';
 import { FIXTURES } from '../fuzz/originals';
 import { longChat, nestedChat, repeatedGzip, sessionFileOf } from '../support/oversized';
-import { button, drop, expect, expectStep, inspector, openStart, test } from './support';
+import { button, drop, expect, expectStep, inspector, keepInspectorOpen, openStart, test } from './support';
 
 test('input past a limit is refused with advice, and the next file opens', async ({ page, file }) => {
   const refusals: [string, string | Buffer, string][] = [
@@ -23,6 +23,7 @@ test('input past a limit is refused with advice, and the next file opens', async
 
 test('each of a batch of mutated files opens, or is refused with its cause', async ({ page, file }) => {
   const outcomes = new Set<string>();
+  await keepInspectorOpen(page);
   for (let seed = 1; seed <= 8; seed++) {
     const random = new Random(seed, 'drop');
     const [name, bytes] = [`case-${seed}`, mutateBytes(Buffer.from(random.pick(FIXTURES)), random)];

@@ -9,6 +9,7 @@ import {
   inspector,
   playhead,
   region,
+  rowInTranscript,
   runStatus,
   showPane,
   tab,
@@ -31,7 +32,7 @@ test('a wrapped agent’s timeline grows, and outlasts its server', async ({ pag
 
   live.reply(run('git status'));
   await expectStep(page, 2);
-  await region(page, 'Transcript').getByRole('button', { name: 'offloaded' }).click();
+  await (await rowInTranscript(page, /offloaded$/)).click();
   await expect(inspector(page)).toContainText('the linker ran out of disk');
   live.reply(run('df'), run('du'));
   await expect(playhead(page)).toHaveAttribute('aria-valuemax', '4');
@@ -94,9 +95,7 @@ test('a recorded session shows its saving, its tools and how to apply a what-if,
   );
   await expectAccessible(page, 'a live session');
 
-  await region(page, 'Transcript')
-    .getByRole('button', { name: 'System text and 5 tool definitions' })
-    .click();
+  await (await rowInTranscript(page, /^System text and 5 tool definitions$/)).click();
   await expect(inspector(page).getByRole('listitem').first()).toContainText('Read');
   await expectAccessible(page, 'system text and tools');
 
@@ -120,7 +119,7 @@ test('a recorded session shows its saving, its tools and how to apply a what-if,
   await expect(runStatus(page)).toContainText('estimated');
   await live.cli('sessions', '--delete', id);
   await page.reload();
-  await region(page, 'Transcript').getByRole('button', { name: 'offloaded' }).click();
+  await (await rowInTranscript(page, /offloaded$/)).click();
   await tab(inspector(page), 'Payload').click();
   await expect(inspector(page)).toContainText('compiled unit 1 ');
 });
@@ -136,13 +135,17 @@ test('a transcript that the user has scrolled stays where it is, while the chart
   await expectStep(page, 30);
   const transcript = region(page, 'Transcript');
   await transcript.getByRole('button', { name: 'echo 28' }).hover();
-  await page.mouse.wheel(0, -5000);
+  await page.mouse.wheel(0, -50_000);
   const first = transcript.getByRole('button', { name: 'System text' });
   await expect(first).toBeInViewport();
   live.reply(run('df'));
   await expectStep(page, 31);
-  await expect(transcript.getByRole('listitem').first()).toHaveAttribute('aria-setsize', '33');
+  await expect(transcript.getByRole('listitem').first()).toHaveAttribute('aria-setsize', '64');
   await expect(first).toBeInViewport();
+
+  await button(transcript, /^Back to step/).click();
+  live.reply(run('du'));
+  await expect(button(transcript, /\bdu\b/)).toBeInViewport();
 });
 
 test('a session with no steps shows its results, and a link to no session says so', async ({

@@ -12,9 +12,8 @@ import {
   picker,
   says,
   test,
-  transcript,
 } from './models-support';
-import { button, expect, expectStop, inspector, region, runStatus } from './support';
+import { button, expect, expectStop, inspector, region, rowInTranscript, runStatus } from './support';
 
 const dialog = (page: Page) => page.getByRole('dialog');
 const group = (page: Page, name: string) => page.getByRole('group', { name, exact: true });
@@ -79,11 +78,11 @@ test('a chat uses all three tiers, and its restart outlives it', async ({ page, 
   expect(server.received[0].request.system).toContain('Be brief.');
   expect(server.received[1].request.messages.at(-1).text).toContain('L1: Valve 9 sticks');
 
-  await transcript(page).getByText('search_knowledge').first().click();
+  await (await rowInTranscript(page, /^search_knowledge/)).click();
   await button(inspector(page), 'Edit valves.md').click();
   await expect(dialog(page).locator('.view-lines')).toContainText('winter');
   await button(page, 'Discard changes').click();
-  await transcript(page).getByText('Rewrote Scratchpad').click();
+  await (await rowInTranscript(page, /^Rewrote Scratchpad/)).click();
   await button(inspector(page), 'Edit the scratchpad').click();
   await type(page, 'Valve 4, in fact.');
   await button(page, 'Save').click();
@@ -124,7 +123,7 @@ test('project-memory passes, and shows the session before', async ({ page }) => 
   await expect(runStatus(page)).toContainText('answer correct');
   await button(inspector(page), 'the first').click();
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('First session: The day before');
-  await transcript(page).getByText('write_memory').first().click();
+  await (await rowInTranscript(page, /^write_memory/)).click();
   await button(inspector(page), 'Edit AGENTS.md').click();
   await expect(dialog(page).locator('.view-lines')).toContainText(/Releases\sgo\sto/);
 });

@@ -130,6 +130,26 @@ export async function showPane(page: Page, name: string) {
   if (!(await region(page, name).isVisible())) await control.click();
 }
 
+/** A sound transcript opens with no inspector. For a test that reads the overview of one file after another. */
+export const keepInspectorOpen = (page: Page) =>
+  page.addLocatorHandler(page.getByRole('button', { name: 'Inspector', pressed: false }), (shut) =>
+    shut.click(),
+  );
+
+/** The heading of the first row with this name. Only rows near the screen are drawn, so it scrolls down to find it. */
+export async function rowInTranscript(page: Page, name: RegExp) {
+  const list = page.getByRole('list', { name: 'Transcript' });
+  const heading = list.locator('[data-head]').and(button(list, name)).first();
+  await list.locator('..').hover();
+  await page.mouse.wheel(0, -1e6);
+  await list.locator('[aria-posinset="1"]').waitFor();
+  await expect(async () => {
+    if (!(await heading.isVisible())) await page.mouse.wheel(0, 300);
+    await expect(heading).toBeVisible({ timeout: 100 });
+  }).toPass({ intervals: [0] });
+  return heading;
+}
+
 export const playhead = (page: Page) => page.getByRole('slider', { name: 'Step', exact: true });
 export const runStatus = (page: Page) => region(page, 'Figures').getByRole('status');
 

@@ -14,6 +14,7 @@ import {
   expectStep,
   fact,
   inspector,
+  keepInspectorOpen,
   marks,
   openStart,
   openTranscript,
@@ -46,6 +47,7 @@ test('each sample shows its expected figures', async ({ page }) => {
   );
   expect(samples).not.toEqual([]);
   await openStart(page);
+  await keepInspectorOpen(page);
   for (const [path, expected] of samples) {
     await test.step(path, async () => {
       await drop(page, sharedData('transcripts', path));

@@ -1,6 +1,6 @@
 import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { button, expect, expectStep, playhead, region, runStatus, test } from './support';
+import { button, expect, expectStep, playhead, region, runStatus, showPane, test } from './support';
 import { claudeSession } from './transcript-files';
 
 const lines = claudeSession('Check the pumps', ['one', 'two', 'three', 'four']).split(/(?<=\n)/);
@@ -32,6 +32,7 @@ test('`open --watch` follows a growing file, until the user moves the playhead',
   appendFileSync(path, part(7).slice(30));
   await expect(playhead(page)).toHaveAttribute('aria-valuemax', '5');
   await expectStep(page, 2);
+  await showPane(page, 'Inspector');
   await expect(region(page, 'Inspector')).not.toContainText('skipped');
 });
 

@@ -16,6 +16,7 @@ import {
   playhead,
   pointAt,
   region,
+  rowInTranscript,
   tab,
   test,
 } from './support';
@@ -281,7 +282,7 @@ test('a typed fact is traced to the edit that lost it, and through a what-if', a
 test('selected text can be traced', async ({ page }) => {
   await openExample(page);
   await playhead(page).press('Home');
-  await button(region(page, 'Transcript'), /Move the billing service/).click();
+  await button(region(page, 'Transcript'), /^User: Move the billing service/).click();
   const text = inspector(page).getByText(RULE);
   await text.click({ clickCount: 3, position: { x: 10, y: 8 } });
   await button(page, /^Trace “One rule/).click();
@@ -312,7 +313,7 @@ test('the overview leads to the costliest result, and to an audit that traces wh
 
 test('the audit of an encrypted summary is unknown', async ({ page }) => {
   await openTranscript(page, ENCRYPTED);
-  await button(region(page, 'Transcript'), /Compacted/).click();
+  await (await rowInTranscript(page, /^Compacted/)).click();
   await tab(page, 'Audit').click();
   await expect(inspector(page)).toContainText('encrypted, so what it kept and dropped is unknown');
 });

@@ -77,14 +77,21 @@ function changesIn(args: Arguments): string[] | undefined {
   );
 }
 
+const isStrings = (value: unknown): value is string[] =>
+  Array.isArray(value) && value.every((each) => typeof each === 'string');
+
 /** A command is a string, or a list of words that often only hands a script to a shell. */
 function commandText(value: unknown): string | undefined {
   if (typeof value === 'string') return value;
-  if (!Array.isArray(value) || !value.every((word) => typeof word === 'string')) return undefined;
+  if (!isStrings(value)) return undefined;
   if (value[0] === 'apply_patch') return value.join('\n');
   const isScript = value.length === 3 && /sh(\.exe)?$/.test(value[0]) && /^-\w*c$/.test(value[1]);
   return isScript ? value[2] : value.map(shellWord).join(' ');
 }
+
+const commandIn = (args: Arguments): string | undefined =>
+  args.take(NAMES.command, commandText) ??
+  args.take(/^commands$/, (list) => (isStrings(list) ? list.join('\n') : undefined));
 
 const editsInPatch = (text: string): FileEdit[] => patchEdits(PATCH.exec(text)?.[1] ?? '');
 const isPatch = (text: string): boolean =>
@@ -103,7 +110,7 @@ export function viewOfCall(text: string): CallView {
   const lines = path === undefined ? undefined : changesIn(args);
   const edits = lines ? [{ path: '', lines }] : editsInPatch(args.text(NAMES.patch, isPatch) ?? '');
   // Beside a path, `command` is an editor's verb, such as "view".
-  let command = path === undefined ? args.take(NAMES.command, commandText) : undefined;
+  let command = path === undefined ? commandIn(args) : undefined;
   if (command?.includes('apply_patch') && editsInPatch(command).length > 0) {
     edits.push(...editsInPatch(command));
     command = command.replace(PATCH, '…');
@@ -130,9 +137,9 @@ export function viewOfResult(text: string): ResultView {
   if (value === undefined) return { output: text };
   if (isObject(value)) {
     const args = new Arguments(value);
-    const output = args.text(/^(output|stdout)$/);
+    const output = args.text(/^(output|stdout|result)$/);
     const about = [...args.left].map(([name, each]) => `${name}: ${stringifyExact(each)}`).join(' · ');
-    if (output !== undefined && about.length <= 200) return { output, about };
+    if (output !== undefined && about.length <= 400) return { output, about };
   }
   return { output: text.trim().includes('\n') ? text : shown(value) };
 }

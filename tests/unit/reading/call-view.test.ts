@@ -48,6 +48,7 @@ test.each([
   [{ command: 'ls -l', description: 'List' }, 'ls -l'],
   [{ command: ['bash', '-lc', 'ls | wc'] }, 'ls | wc'],
   [{ command: ['grep', 'a b'] }, "grep 'a b'"],
+  [{ commands: ['ls', 'pwd'] }, 'ls\npwd'],
   [{ command: 'view', path: 'a.ts' }, undefined],
 ])('a shell command is a command: %j', (args, command) => expect(view(args).command).toBe(command));
 

@@ -137,9 +137,15 @@ export function viewOfResult(text: string): ResultView {
   if (value === undefined) return { output: text };
   if (isObject(value)) {
     const args = new Arguments(value);
-    const output = args.text(/^(output|stdout|result)$/);
+    const output = args.text(/^(output|stdout|results?)$/);
     const about = [...args.left].map(([name, each]) => `${name}: ${stringifyExact(each)}`).join(' · ');
-    if (output !== undefined && about.length <= 400) return { output, about };
+    if (output !== undefined && about.length <= 400) return { output: laidOut(output), about };
   }
-  return { output: text.trim().includes('\n') ? text : shown(value) };
+  return { output: laidOut(text) };
+}
+
+/** JSON that is all on one line is indented. */
+function laidOut(text: string): string {
+  const value = /^[[{]/.test(text) && !text.trimEnd().includes('\n') ? parsed(text) : undefined;
+  return value === undefined ? text : shown(value);
 }

@@ -29,6 +29,8 @@ export function BroughtIntoView({ isOff, children }: { isOff?: boolean; children
   const onOpen = useEffectEvent(() => (press.current ? void (press.current.hasOpened = true) : scroll()));
   useEffect(() => {
     if (isOff) return;
+    // A link, or a quick tap, may have opened something before the panes were drawn.
+    if (useViewStore.getState().selection) onOpen();
     return useViewStore.subscribe(({ selection, whatIf }, before) => {
       if ((selection && selection !== before.selection) || (whatIf && !before.whatIf)) onOpen();
     });

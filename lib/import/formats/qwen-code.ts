@@ -154,7 +154,7 @@ export const qwenCode: Importer = {
     const abandoned = threads.flatMap((thread) => thread.abandoned).length;
     return {
       threads,
-      counts: { ...countTools(records), modelCalls: countThreads(threads).modelCalls + abandoned },
+      counts: { ...countTools(records), modelCalls: (countThreads(threads).modelCalls ?? 0) + abandoned },
     };
   },
 };

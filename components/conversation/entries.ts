@@ -44,6 +44,19 @@ export function blocksIn(entry: Entry): PlacedBlock[] {
   return entry.type === 'message' ? [entry.placed] : [];
 }
 
+/** A thread's rows as far as its last step but one, which stay as they are when it grows. */
+interface Settled {
+  /** What the rows depend on, besides the history. */
+  layout: string;
+  last: PlacedBlock | PlacedEdit;
+  history: number;
+  step: number;
+  entries: Entry[];
+  unanswered: Map<BlockId, EntryOf<'exchange'>>;
+}
+
+const settledRows = new WeakMap<Thread, Settled>();
+
 export function entriesOf(session: Session, thread: Thread): Entry[] {
   const subAgents = new Map<BlockId | undefined, Thread[]>();
   for (const other of session.threads.values()) {
@@ -51,9 +64,13 @@ export function entriesOf(session: Session, thread: Thread): Entry[] {
   }
   const { history } = thread;
   const hasCalls = history.some((placed) => !isEdit(placed) && placed.block.call);
-  const unanswered = new Map<BlockId, EntryOf<'exchange'>>();
-  const entries: Entry[] = [];
-  let step = 0;
+  const layout = `${session.threads.size} ${hasCalls}`;
+  const known = settledRows.get(thread);
+  const settled = known?.layout === layout && history[known.history - 1] === known.last ? known : undefined;
+  const unanswered = new Map(settled?.unanswered);
+  for (const entry of unanswered.values()) entry.result = undefined;
+  const entries = settled?.entries.slice() ?? [];
+  let step = settled?.step ?? 0;
 
   function addStepsBefore(next: number): void {
     while (step + 1 < next) entries.push({ type: 'step', key: `s${++step}`, thread, step });
@@ -90,11 +107,17 @@ export function entriesOf(session: Session, thread: Thread): Entry[] {
   const end = history.findIndex((placed) => isEdit(placed) || !isPreamble(placed.block));
   const pieces = history.slice(0, end < 0 ? undefined : end) as PlacedBlock[];
   const isFolded = pieces.filter(({ block }) => block.kind === 'tools').length >= FEWEST_TOOLS_TO_FOLD;
-  if (isFolded) entries.push({ type: 'preamble', pieces, key: 'preamble', thread, step: 1 });
-  for (const placed of history.slice(isFolded ? pieces.length : 0)) {
-    addStepsBefore(isEdit(placed) ? placed.step : placed.from);
+  if (isFolded && !settled) entries.push({ type: 'preamble', pieces, key: 'preamble', thread, step: 1 });
+  const stepOf = (placed: PlacedBlock | PlacedEdit): number => (isEdit(placed) ? placed.step : placed.from);
+  const lastSettled = history.findLastIndex((placed) => stepOf(placed) < thread.steps.length);
+  for (let at = settled?.history ?? (isFolded ? pieces.length : 0); at < history.length; at++) {
+    const placed = history[at];
+    addStepsBefore(stepOf(placed));
     if (isEdit(placed)) addEdit(placed);
     else addBlock(placed);
+    if (at !== lastSettled) continue;
+    const rows = { entries: entries.slice(), unanswered: new Map(unanswered) };
+    settledRows.set(thread, { layout, last: placed, history: at + 1, step, ...rows });
   }
   addStepsBefore(thread.nextStep);
   return entries;

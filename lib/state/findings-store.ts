@@ -12,9 +12,14 @@ export const useFindings = create<{ id?: string; findings?: Finding[]; error?: s
 
 /** Findings read the whole session, so for one that keeps growing they are refreshed only this often. */
 const GROWING_MS = 5000;
+/** A long session waits this many times as long as its findings took, so that they use a small share of the time. */
+const REST_RATIO = 20;
 
 let askedOf: string | undefined;
 let askedAt = -Infinity;
+/** Undefined while they are being computed. */
+let tookMs: number | undefined = 0;
+let isStale = false;
 let timer: ReturnType<typeof setTimeout> | undefined;
 
 export function refreshFindings(): void {
@@ -22,20 +27,26 @@ export function refreshFindings(): void {
   const { id, session, activity, revision } = useSessionStore.getState();
   if (activity !== 'watching' || id !== askedOf) useFindings.setState({}, true);
   if (!id || !session || activity === 'running') return;
+  const isGrowing = activity === 'watching' && id === askedOf;
+  isStale = isGrowing && tookMs === undefined;
+  if (isStale) return;
   const settle = (state: { findings?: Finding[]; error?: string }): void => {
     const now = useSessionStore.getState();
     if (now.revision === revision || (now.activity === 'watching' && now.id === id))
       useFindings.setState({ id, ...state }, true);
   };
-  const wait = activity === 'watching' && id === askedOf ? askedAt + GROWING_MS - performance.now() : 0;
+  const wait = isGrowing ? askedAt + Math.max(GROWING_MS, tookMs! * REST_RATIO) - performance.now() : 0;
   timer = setTimeout(
     () => {
-      [askedOf, askedAt] = [id, performance.now()];
-      callEngine('findings', id).then(
+      [askedOf, askedAt, tookMs] = [id, performance.now(), undefined];
+      void callEngine('findings', id).then(
         (findings) => settle({ findings }),
         (error: unknown) =>
           error instanceof Error && error.name !== 'AbortError' && settle({ error: messageOf(error) }),
-      );
+      ).finally(() => {
+        tookMs = performance.now() - askedAt;
+        if (isStale) refreshFindings();
+      });
     },
     Math.max(SETTLE_MS, wait),
   );

@@ -19,18 +19,23 @@ function ratesOf({ usage, price, step }: StepFigures): { fresh: number; kept: nu
   return { fresh, kept: added < input ? (cost - added * fresh) / (input - added) : fresh };
 }
 
+/** With each step's rates, the sum of `kept` up to it. A growing thread keeps the figures of its earlier steps. */
+const known = new WeakMap<StepFigures, { fresh: number; keptSoFar: number }>();
+
 /** Returns a function that gives the share of a thread's input cost that some of its blocks account for. */
 export function carryingCost(figures: readonly StepFigures[]): (blocks: readonly PlacedBlock[]) => Carried {
-  const rates = figures.map(ratesOf);
-  const keptUpTo = [0];
-  for (const { kept } of rates) keptUpTo.push(keptUpTo[keptUpTo.length - 1] + kept);
+  const at = (step: number): { fresh: number; keptSoFar: number } => known.get(figures[step - 1])!;
+  for (let done = figures.findLastIndex((each) => known.has(each)) + 1; done < figures.length; done++) {
+    const { fresh, kept } = ratesOf(figures[done]);
+    known.set(figures[done], { fresh, keptSoFar: (done > 0 ? at(done).keptSoFar : 0) + kept });
+  }
   return (blocks) => {
     const carried = { steps: 0, costUsd: 0 };
     for (const { block, from, until } of blocks) {
-      const last = Math.min(until - 1, rates.length);
+      const last = Math.min(until - 1, figures.length);
       if (last < from) continue;
       carried.steps += last - from + 1;
-      carried.costUsd += block.tokens * (rates[from - 1].fresh + keptUpTo[last] - keptUpTo[from]);
+      carried.costUsd += block.tokens * (at(from).fresh + at(last).keptSoFar - at(from).keptSoFar);
     }
     return carried;
   };

@@ -1,3 +1,5 @@
+import { blocksIn, entriesOf } from '@/components/conversation/entries';
+import { carryingCost } from '@/lib/analysis/reading/carrying-cost';
 import { stepFigures } from '@/lib/analysis/step-figures';
 import { blocksOf, Session } from '@/lib/core/session/session';
 import { pricesOf, totalsOf } from '@/lib/core/session/totals';
@@ -5,6 +7,15 @@ import { toUtf8 } from '@/lib/core/text/strings';
 import { FollowedFiles } from '@/lib/import/followed-files';
 import { RunImport } from '@/lib/import/import-run';
 import { newContents } from './open';
+
+/** The conversation's rows, each with its labels and what it cost to carry. */
+function rowsOf(session: Session, thread) {
+  const carried = carryingCost(stepFigures(session, thread));
+  return entriesOf(session, thread).map((entry) => {
+    const blocks = blocksIn(entry);
+    return [entry.type, entry.step, ...blocks.map(({ block }) => block.label), carried(blocks).costUsd].join();
+  });
+}
 
 /** Files in memory, and a session that follows them as the worker and the page do. */
 export async function follower(earlier = []) {
@@ -39,7 +50,7 @@ export async function follower(earlier = []) {
       // The page gets copies.
       const { start, events } = structuredClone(revision);
       session = session?.revise({ ...revision, start, events }) ?? Session.from([start, ...events]);
-      for (const thread of session.threads.values()) stepFigures(session, thread);
+      for (const thread of session.threads.values()) rowsOf(session, thread);
       return { session, revision, run };
     },
   };
@@ -114,6 +125,7 @@ export async function shownBy(session: Session, contents) {
       ),
       window: thread.window.map(({ block }) => places.get(block.id)),
       figures: stepFigures(session, thread),
+      rows: rowsOf(session, thread),
     })),
     totals: {
       ...totalsOf(session),

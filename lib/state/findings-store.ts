@@ -39,14 +39,16 @@ export function refreshFindings(): void {
   timer = setTimeout(
     () => {
       [askedOf, askedAt, tookMs] = [id, performance.now(), undefined];
-      void callEngine('findings', id).then(
-        (findings) => settle({ findings }),
-        (error: unknown) =>
-          error instanceof Error && error.name !== 'AbortError' && settle({ error: messageOf(error) }),
-      ).finally(() => {
-        tookMs = performance.now() - askedAt;
-        if (isStale) refreshFindings();
-      });
+      void callEngine('findings', id)
+        .then(
+          (findings) => settle({ findings }),
+          (error: unknown) =>
+            error instanceof Error && error.name !== 'AbortError' && settle({ error: messageOf(error) }),
+        )
+        .finally(() => {
+          tookMs = performance.now() - askedAt;
+          if (isStale) refreshFindings();
+        });
     },
     Math.max(SETTLE_MS, wait),
   );

@@ -8,7 +8,7 @@ import { costCurve, quickWhatIf } from '@/lib/analysis/what-if/what-if';
 import { withArrivalThreshold } from '@/lib/core/policy/arrival-threshold';
 import { presetById, PRESETS } from '@/lib/agent/presets';
 import { usableRules } from '@/lib/core/policy/live-rules';
-import { basisOf } from '@/lib/core/session/totals';
+import { methodOf } from '@/lib/core/session/totals';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import { fileAt, fileOf, open } from '../unit/import/open';
 import {
@@ -128,7 +128,7 @@ async function printSamples(samples: Map<string, WhatIfBase>) {
     const outcome = outcomeOf(result);
     const alone = outcomeOf(await quickWhatIf(base, { policy: spillway, keepCompactions: false }));
     const isSplit = session.main.steps.some(({ usage }) => usage?.cacheRead !== undefined);
-    const error = basisOf(session) === 'reported' && isSplit ? cacheModelError(session) : undefined;
+    const error = methodOf(session).basis === 'reported' && isSplit ? cacheModelError(session) : undefined;
     if (LONG_SAMPLES.includes(name)) long.push({ ...outcome, error });
     const change = ({ saving, hasOverflowed }) => (hasOverflowed ? 'overflows' : signed(-saving));
     rows.push([

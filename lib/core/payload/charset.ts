@@ -17,11 +17,13 @@ export const charsetAtStart = (head: Uint8Array): Charset =>
  */
 function isBinary(head: Uint8Array): boolean {
   let controls = 0;
-  head.forEach((byte, at) => {
+  for (let at = 0; at < head.length; at++) {
+    const byte = head[at];
+    if (byte >= 32) continue;
     // In lines of UTF-16, every other byte of a Greek, Cyrillic, Hebrew or Arabic word is the same one of these.
-    if (byte >= 3 && byte <= 6 && (head[at + 2] === byte || head[at - 2] === byte)) return;
-    if (byte === 0 ? head[at + 1] === 0 : byte < 32 && !TEXT_CONTROLS.has(byte)) controls++;
-  });
+    if (byte >= 3 && byte <= 6 && (head[at + 2] === byte || head[at - 2] === byte)) continue;
+    if (byte === 0 ? head[at + 1] === 0 : !TEXT_CONTROLS.has(byte)) controls++;
+  }
   return controls > head.length * 0.03;
 }
 

@@ -40,7 +40,7 @@ export async function* cutChunks(source: ByteSource, charsetOf = charsetAtStart)
     }
   }
   if (filled > 0) {
-    const bytes = buffer.slice(0, filled);
+    const bytes = filled === buffer.length ? buffer : buffer.slice(0, filled);
     yield { bytes, charset: charset ?? charsetOf(bytes), isLast: true };
   }
 }

@@ -63,8 +63,6 @@ export function ledgerOf(session: Session, given?: PriceTable): Ledger {
 
 export const methodOf = (session: Session, table?: PriceTable): Method => ledgerOf(session, table).method;
 
-export const basisOf = (session: Session): Basis => methodOf(session).basis;
-
 /** One bill for each step, and a final one for the calls made after the last step. */
 export const billsOf = (thread: Thread, model: string | null, method: Method): Bill[] =>
   new ThreadLedger(thread, model, method).bills;

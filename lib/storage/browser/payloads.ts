@@ -7,6 +7,8 @@ import { keysUnder, type Database, type StoredPayload } from './database';
 import { writeLock, type Locks, type Release } from './locks';
 
 const PLACES_KEPT = 50_000;
+const WORKER_ID = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+let writes = 0;
 
 type Place = StoredPayload | Member;
 
@@ -75,11 +77,11 @@ function batched<Question, Answer>(
 }
 
 /**
- * Writes one payload's chunks under a random id, as its hash is not yet known. The first chunk is stored with the
+ * Writes one payload's chunks under an id of its own, as its hash is not yet known. The first chunk is stored with the
  * commit, so a payload of one chunk, as nearly all are, needs one transaction and no lock.
  */
 class Write implements PayloadWriter {
-  private readonly id = crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+  private readonly id = `${WORKER_ID}-${(writes++).toString(36)}`;
   private first?: Uint8Array;
   private chunkCount = 0;
   /** Set while chunks are stored that no record names. The lock keeps a sweep off them. */

@@ -13,7 +13,12 @@ function rowsOf(session: Session, thread) {
   const carried = carryingCost(stepFigures(session, thread));
   return entriesOf(session, thread).map((entry) => {
     const blocks = blocksIn(entry);
-    return [entry.type, entry.step, ...blocks.map(({ block }) => block.label), carried(blocks).costUsd].join();
+    return [
+      entry.type,
+      entry.step,
+      ...blocks.map(({ block }) => block.label),
+      carried(blocks).costUsd,
+    ].join();
   });
 }
 

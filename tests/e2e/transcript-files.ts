@@ -1,6 +1,7 @@
 import { chain, prompt, reply, result, text, use } from '../unit/import/claude-lines';
 
-const jsonLines = (records: object[]) => records.map((record) => `${JSON.stringify(record)}\n`).join('');
+export const jsonLines = (records: object[]) =>
+  records.map((record) => `${JSON.stringify(record)}\n`).join('');
 
 /** A Claude Code session with one call for each result, and then an answer. */
 export const claudeSession = (task: string, results: string[], sessionId = 's1') =>

@@ -1,7 +1,8 @@
-import { appendFileSync, renameSync, writeFileSync } from 'node:fs';
+import { appendFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { chain, prompt, reply, text } from '../unit/import/claude-lines';
 import { button, expect, expectStep, playhead, region, runStatus, showPane, test } from './support';
-import { claudeSession } from './transcript-files';
+import { claudeSession, jsonLines } from './transcript-files';
 
 const lines = claudeSession('Check the pumps', ['one', 'two', 'three', 'four']).split(/(?<=\n)/);
 const part = (from: number, to?: number) => lines.slice(from, to).join('');
@@ -129,6 +130,44 @@ test('a watched file that is deleted says so, keeps what was read, and is follow
   await expectStep(page, 5);
   await expect(runStatus(page)).toContainText('following the file');
   await expect(page.getByText('no such file')).toBeHidden();
+});
+
+test('a sub-agent that is being read stays put as files grow, after a reload, and when its file is deleted', async ({
+  page,
+  file,
+  serve,
+}) => {
+  const agent = (name: string) =>
+    jsonLines(
+      chain(prompt(`Inspect the ${name}`), reply(name, text(`The ${name} is fine.`))).map((line) => ({
+        ...line,
+        sessionId: JSON.parse(lines[0]).sessionId,
+        isSidechain: true,
+        agentId: name,
+      })),
+    );
+  const path = file('pumps.jsonl', part(0, 3));
+  const beside = (name: string) => join(dirname(path), `agent-${name}.jsonl`);
+  writeFileSync(beside('valve'), agent('valve'));
+  await page.goto(`${(await serve('open', path, '--watch')).url}&thread=agent-1`);
+  const heading = page.getByRole('heading', { level: 1 });
+  const calls = (count: number) => expect(region(page, 'Figures')).toContainText(`in ${count} calls`);
+  await calls(2);
+  await expect(heading).toContainText('Inspect the valve');
+
+  // Its name comes first, so a whole import would number it first.
+  writeFileSync(beside('boiler'), agent('boiler'));
+  await calls(3);
+  await expect(heading).toContainText('Inspect the valve');
+  await page.reload();
+  await calls(3);
+  await expect(heading).toContainText('Inspect the valve');
+
+  rmSync(beside('valve'));
+  appendFileSync(path, part(3));
+  await expect(page.getByText('agent-valve.jsonl was deleted or moved.')).toBeVisible();
+  await calls(7);
+  await expect(heading).toContainText('Inspect the valve');
 });
 
 test('`open` again uses the same address and the same saved session', async ({ page, file, serve }) => {

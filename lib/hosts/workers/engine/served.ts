@@ -86,10 +86,10 @@ class Watch {
     const files = (this.files ??= new FollowedFiles(this.readBytes, served.watch));
     const isListed = (name: string): boolean => served.files.some((file) => file.name === name);
     const gone = this.names.filter((name) => !isListed(name));
-    const [main, ...subAgents] = this.names;
+    const [main] = this.names;
     // The run may go on under another name.
     if (gone.includes(main)) files.rewritten.add(main);
-    await files.update(served.files, (name) => subAgents.includes(name));
+    await files.update(served.files, (name) => !!this.log.id && name !== main);
     try {
       const isNew = !this.log.id;
       const isShown = await this.show(files, served);

@@ -1,7 +1,6 @@
 import { open } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { addAbortSignal, type Readable } from 'node:stream';
-import { CHUNK_BYTES } from '../../core/payload/chunks';
 import { InputError } from '../../core/text/errors';
 import { cannot } from '../../storage/node/system-errors';
 
@@ -14,6 +13,9 @@ export interface Input {
   /** Unknown for a pipe. */
   expectedBytes?: number;
 }
+
+/** The size of a payload's chunk. Importing that would load the charset tables at the start of every command. */
+const READ_BYTES = 1 << 20;
 
 let isStdinTaken = false;
 
@@ -32,7 +34,7 @@ export async function openInput(path: string, signal?: AbortSignal): Promise<Inp
   }
   return {
     name: basename(path),
-    bytes: read(() => file.createReadStream({ highWaterMark: CHUNK_BYTES }), path, signal),
+    bytes: read(() => file.createReadStream({ highWaterMark: READ_BYTES }), path, signal),
     expectedBytes: stats.size || undefined,
   };
 }

@@ -39,8 +39,8 @@ async function readStreams(paths: string[]): Promise<Summaries> {
 /** With no paths, it reads the agents' usual folders and the store. */
 export async function readPaths(paths: string[]): Promise<Summaries> {
   // The threads keep every core busy for a few seconds, so V8's own threads, which compile and collect garbage beside
-  // them, take more time than they save. This is a sixth of a first run.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=0 --no-parallel-scavenge');
+  // them, take more time than they save. A young heap that grows at once copies the summaries less.
+  setFlagsFromString('--max-inlined-bytecode-size-cumulative=0 --no-parallel-scavenge --semi-space-growth-factor=16');
   const streams = paths.filter(isStream);
   if (streams.length === 0) return scanWithCompanions(paths);
   const others = paths.filter((path) => !streams.includes(path));

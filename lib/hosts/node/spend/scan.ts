@@ -2,7 +2,6 @@ import { closeSync, openSync, readSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { sumOf } from '../../../analysis/lists';
 import type { Summaries } from '../../../analysis/spend/summary';
-import { fromUtf8 } from '../../../core/text/strings';
 import { groupFiles } from '../../../spend/groups';
 import { Cache, type CachedGroup, type TiedFile } from './cache';
 import { findFiles } from './find';
@@ -93,7 +92,7 @@ export async function scan(names: readonly string[], options: ScanOptions = {}):
   const { files, skipped } = findFiles(names, context);
   const cache = new Cache(names.map((name) => resolve(name)).sort(), script);
   const groups = await readGroups(files, cache, { ...options, script });
-  const found = groups.map((json) => JSON.parse(fromUtf8(json)) as Summaries);
+  const found = groups.map((json) => JSON.parse(Buffer.from(json.buffer, json.byteOffset, json.length).toString()) as Summaries);
   return {
     summaries: found.flatMap((each) => each.summaries),
     skipped: [...skipped, ...found.flatMap((each) => each.skipped)].sort((a, b) =>

@@ -231,6 +231,7 @@ export class ThreadBuilder {
     let insert: Item[] = [];
     let passed = 0;
     const closeGap = (end: number): void => {
+      if (end === passed && insert.length === 0) return void passed++;
       const remove = this.items.slice(passed, end);
       const before = remove.length > 0 ? undefined : this.items.at(end);
       if (remove.length + insert.length > 0) changes.push({ remove, insert, before });

@@ -6,7 +6,7 @@ const QUARTER_HOUR_MS = 900_000;
 const padded = (number: number, digits = 2): string => String(number).padStart(digits, '0');
 
 /** "2026-03-01", in the user's time zone. */
-export function localDay(time: number): string {
+function localDay(time: number): string {
   const date = new Date(time);
   return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
 }

@@ -12,7 +12,7 @@ export interface SpendFlags extends OutputOptions, AnalysisFlags {
 }
 
 /** Takes 2026-03-01, and 20260301 as ccusage does. */
-export function day(text: string): string {
+function day(text: string): string {
   const date = /^(\d{4})(-?)(\d\d)\2(\d\d)$/.test(text) && text.replace(/^(\d{4})(\d\d)/, '$1-$2-');
   // `Date` rolls 30 February over into March.
   if (date && new Date(date).toJSON()?.startsWith(date)) return date;

@@ -40,7 +40,9 @@ async function readStreams(paths: string[]): Promise<Summaries> {
 export async function readPaths(paths: string[]): Promise<Summaries> {
   // The threads keep every core busy for a few seconds, so V8's own threads, which compile and collect garbage beside
   // them, take more time than they save. A young heap that grows at once copies the summaries less.
-  setFlagsFromString('--max-inlined-bytecode-size-cumulative=0 --no-parallel-scavenge --semi-space-growth-factor=16');
+  setFlagsFromString(
+    '--max-inlined-bytecode-size-cumulative=0 --no-parallel-scavenge --semi-space-growth-factor=16',
+  );
   const streams = paths.filter(isStream);
   if (streams.length === 0) return scanWithCompanions(paths);
   const others = paths.filter((path) => !streams.includes(path));

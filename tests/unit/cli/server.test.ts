@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { appendFileSync, rmSync, chmodSync, readFileSync, renameSync } from 'node:fs';
+import { appendFileSync, chmodSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { createServer, request } from 'node:http';
 import { createInterface } from 'node:readline';
 import { text } from 'node:stream/consumers';
@@ -100,7 +100,7 @@ describe('open', () => {
     expect(await list()).toEqual({
       watch: false,
       run: 2,
-      files: [{ name: runs, number: 0, version: expect.any(String) }],
+      files: [{ name: runs, number: 0, version: expect.any(String), size: RUNS.length }],
     });
     expect(await get(`${root}0`)).toMatchObject({ body: RUNS, headers: { 'cache-control': 'no-store' } });
     for (const path of [

@@ -100,7 +100,7 @@ describe('open', () => {
     expect(await list()).toEqual({
       watch: false,
       run: 2,
-      files: [{ name: runs, number: 0, version: expect.any(String), size: RUNS.length }],
+      files: [{ name: runs, number: 0, version: expect.any(String), size: Buffer.byteLength(RUNS) }],
     });
     expect(await get(`${root}0`)).toMatchObject({ body: RUNS, headers: { 'cache-control': 'no-store' } });
     for (const path of [

@@ -2,6 +2,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { defineConfig } from '@playwright/test';
 import { findHeadlessShell } from './scripts/support/chromium.js';
+import { homeVariables } from './tests/support/home-variables';
 import { launchOptions } from './tests/support/chromium';
 
 /** In the order in which they start. Long tests come early, so that none is left running alone at the end. */
@@ -18,6 +19,8 @@ const SHORT_LIVED = [
   '--invocation-count-for-turbofan=30000',
   '--no-flush-bytecode',
 ];
+
+const NOWHERE = join(tmpdir(), `spillway-no-store-${process.pid}`);
 
 export default defineConfig({
   testDir: 'tests/e2e',
@@ -42,8 +45,8 @@ export default defineConfig({
   },
   webServer: {
     command: 'node dist/spillway.js serve --port 0 --no-open',
-    // An empty store, which nothing creates, in place of the user's own.
-    env: { SPILLWAY_HOME: join(tmpdir(), `spillway-no-store-${process.pid}`) },
+    // An empty store and home, which nothing creates, in place of the user's own.
+    env: { ...homeVariables(NOWHERE), SPILLWAY_HOME: NOWHERE },
     // The server picks a free port. Playwright takes its base URL from the variable that this group names.
     wait: { stdout: /(?<PLAYWRIGHT_TEST_BASE_URL>http:\/\/127\.0\.0\.1:\d+)\// },
   },

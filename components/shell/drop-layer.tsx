@@ -1,7 +1,7 @@
 'use client';
 
 import { useState, type ReactNode } from 'react';
-import { chooseRun, dismissDrop, showDropError, useDropStore } from '@/lib/state/drop-store';
+import { dismissDrop, showDropError, useDropStore } from '@/lib/state/drop-store';
 import { startEngine } from '@/lib/state/engine-calls';
 import { messageOf } from '@/lib/core/text/errors';
 import { ErrorNotice } from '../ui/feedback';
@@ -9,14 +9,12 @@ import { useWindowEvent } from '../ui/hooks';
 import { Modal } from '../ui/modal';
 import styles from './drop-layer.module.css';
 import { droppedFiles } from './dropped-files';
-import { RunList } from './run-list';
-import { useGoToSession, useOpenFiles } from './use-open-files';
+import { useOpenFiles } from './use-open-files';
 
 /** Makes every page take dropped files. */
 export function DropLayer(): ReactNode {
   const isDragging = useFileDrops();
-  const { reading, runs, error } = useDropStore();
-  const goToSession = useGoToSession();
+  const { reading, error } = useDropStore();
   return (
     <>
       {isDragging && <div className={styles.veil} />}
@@ -24,9 +22,6 @@ export function DropLayer(): ReactNode {
         <p className={styles.toast}>
           {isDragging ? 'Drop a transcript, a saved session or any other file' : `Reading ${reading}…`}
         </p>
-      )}
-      {runs && (
-        <RunList runs={runs} onChoose={(index) => goToSession(chooseRun(index))} onClose={dismissDrop} />
       )}
       {error && (
         <Modal title="That could not be opened" onClose={dismissDrop}>

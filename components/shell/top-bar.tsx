@@ -5,6 +5,7 @@ import styles from './top-bar.module.css';
 
 const PLACES = {
   Sessions: '/',
+  Spend: '/spend/',
   Lessons: '/lessons/',
   'Be the model': '/play/',
   Compare: '/compare/',

@@ -34,18 +34,28 @@ export function useDropHandler(take: typeof dropHandler): void {
   }, [take]);
 }
 
+let folderHandler: typeof dropHandler;
+
+/** While the component is on the page, a drop of several files goes to `take`, whatever they hold. */
+export function useFolderHandler(take: typeof dropHandler): void {
+  useEffect(() => {
+    folderHandler = take;
+    return () => void (folderHandler = undefined);
+  }, [take]);
+}
+
 /**
- * A transcript, saved session or lesson opens from any page. Other files go to the message that is being written, or
- * to the lab if it is open, or else wait for a question.
+ * A transcript, saved session or lesson opens from any page, and several runs lead to the spend page. Other files go to
+ * the message that is being written, or to the lab if it is open, or else wait for a question.
  */
 export function useOpenFiles(): (files: DroppedFile[]) => Promise<void> {
   const router = useRouter();
   const path = usePathname();
-  const goToSession = useGoToSession();
   return useCallback(
     async (files) => {
+      if (folderHandler && files.length > 1) return folderHandler(files);
       const result = await openDropped(files);
-      if (result?.type === 'session') return goToSession(result.id);
+      if (result?.type === 'opened') return router.push(result.url);
       if (!result) return;
       if (await isLesson(files).catch(() => false)) {
         return loadLesson(files[0].blob).then(
@@ -58,6 +68,6 @@ export function useOpenFiles(): (files: DroppedFile[]) => Promise<void> {
       attach(files, result);
       if (path !== '/') router.push('/');
     },
-    [goToSession, path, router],
+    [path, router],
   );
 }

@@ -4,10 +4,10 @@ import { useRouter } from 'next/navigation';
 import { useEffect, useState, type ReactNode } from 'react';
 import { isOpenGame } from '@/lib/core/session/model-names';
 import { useLoaded } from '@/lib/state/engine-calls';
-import { gameUrl, isStored, sessionUrl } from '@/lib/state/location';
+import { gameUrl, isStored } from '@/lib/state/location';
 import { useOpenSession } from '@/lib/state/open-session';
-import { cancelActivity, useSessionStore } from '@/lib/state/session-store';
-import { RunList } from '../shell/run-list';
+import { cancelActivity, closeSession, useSessionStore } from '@/lib/state/session-store';
+import { servedSource, sourceUrl } from '@/lib/state/spend-sources';
 import { TopBar } from '../shell/top-bar';
 import { Button, ButtonLink } from '../ui/controls';
 import { Deferred } from '../ui/deferred';
@@ -68,6 +68,7 @@ export function SessionPage(): ReactNode {
 function Waiting({ error, warning }: { error?: string; warning?: string }): ReactNode {
   const progress = useSessionStore((state) => state.progress);
   const stored = useSessionStore((state) => state.stored);
+  useSpendPageForSeveral();
   return (
     <div className={styles.waiting}>
       <h1 className="visually-hidden">Session</h1>
@@ -80,20 +81,22 @@ function Waiting({ error, warning }: { error?: string; warning?: string }): Reac
           <Empty>{warning ?? stored?.message ?? 'Opening…'}</Empty>
         )}
       </div>
-      {!error && <ServedRuns />}
       {error && <ButtonLink href="/">Back to the start</ButtonLink>}
       {!error && progress && <Button onClick={cancelActivity}>Cancel</Button>}
     </div>
   );
 }
 
-function ServedRuns(): ReactNode {
+/** Served files that hold several runs are listed on the spend page. */
+function useSpendPageForSeveral(): void {
   const router = useRouter();
-  const runs = useSessionStore((state) => state.runs);
-  const source = useSessionStore((state) => state.source);
-  if (!runs || source?.type !== 'served') return null;
-  const choose = (index: number): void => router.push(sessionUrl({ ...source, run: runs[index].key }));
-  return <RunList runs={runs} onChoose={choose} onClose={() => router.push('/')} />;
+  const hasSeveral = useSessionStore((state) => state.hasSeveral);
+  useEffect(() => {
+    const { id, source } = useSessionStore.getState();
+    if (!hasSeveral || !id || source?.type !== 'served') return;
+    closeSession(id);
+    router.replace(sourceUrl(servedSource(source.token)));
+  }, [hasSeveral, router]);
 }
 
 /** Shown in place of the workbench while a game is unfinished, as the workbench would reveal the answers. */

@@ -15,6 +15,12 @@ export function rewriteAddress(path: string): void {
   unreported.push(location.href);
 }
 
+/** As `rewriteAddress`, but with a new entry in the history, so that Back undoes it. */
+export function pushAddress(path: string): void {
+  history.pushState(null, '', withBasePath(path));
+  unreported.push(location.href);
+}
+
 /**
  * The address's parameters, as the router last reported them. The router reports our rewrites late, and writes each to
  * the address again, even over a newer one. This restores the newest before any effect mistakes the old one for a

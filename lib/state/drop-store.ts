@@ -1,17 +1,17 @@
 import { create } from 'zustand';
 import { messageOf } from '../core/text/errors';
 import { callEngine } from '../hosts/workers/engine-client';
-import type { DroppedFile, NoTranscript, RunChoice, RunSettings } from '../hosts/workers/protocol';
+import type { DroppedFile, NoTranscript, RunSettings } from '../hosts/workers/protocol';
+import { sessionUrl } from './location';
 import { openSession, startRun } from './session-store';
+import { addDropped, sourceUrl } from './spend-sources';
 import { tabStore } from './tab-store';
 
-export type { DroppedFile, RunChoice };
+export type { DroppedFile };
 
 interface DropState {
   /** The name of the dropped files, while their format is being detected. */
   reading?: string;
-  /** A transcript has several runs, and the user has to choose. */
-  runs?: RunChoice[];
   /** Files that wait for a question, and why they were not opened as a transcript. */
   attached: DroppedFile[];
   refusal?: NoTranscript;
@@ -26,8 +26,8 @@ const { getState, setState } = useDropStore;
 /** The typed question, under the key `text`. It survives a reload, although the attached files do not. */
 export const useQuestion = tabStore<string>('question');
 
-/** The session that dropped files opened as, or the reason why they are not a transcript. */
-export type DropResult = { type: 'session'; id: string } | NoTranscript | undefined;
+/** The page that shows dropped files, or the reason why they are not a transcript. */
+export type DropResult = { type: 'opened'; url: string } | NoTranscript | undefined;
 
 export async function openDropped(files: DroppedFile[]): Promise<DropResult> {
   if (files.length === 0) return showDropError('There are no files in what you dropped.');
@@ -36,15 +36,15 @@ export async function openDropped(files: DroppedFile[]): Promise<DropResult> {
     const found = await callEngine('recognise', files);
     setState({ reading: undefined });
     if (found.type === 'other') return found;
-    if (found.type === 'session-file') {
-      const opened = openSession({
-        activity: 'opening',
-        work: (id, onUpdate) => callEngine('openSessionFile', id, files[0], onUpdate),
-      });
-      return { type: 'session', id: opened };
-    }
-    if (found.runs.length === 1) return { type: 'session', id: chooseRun(0) };
-    setState({ runs: found.runs });
+    if (found.type === 'several') return { type: 'opened', url: sourceUrl(addDropped(files)) };
+    const id = openSession({
+      activity: 'opening',
+      work: (id, onUpdate) =>
+        found.type === 'transcript'
+          ? callEngine('openRun', id, onUpdate)
+          : callEngine('openSessionFile', id, files[0], onUpdate),
+    });
+    return { type: 'opened', url: sessionUrl({ type: 'saved', id }) };
   } catch (error) {
     if (!(error instanceof Error && error.name === 'AbortError')) showDropError(messageOf(error));
   }
@@ -54,18 +54,10 @@ export function showDropError(error: string): undefined {
   setState({ reading: undefined, error });
 }
 
-export function chooseRun(index: number): string {
-  setState({ runs: undefined });
-  return openSession({
-    activity: 'opening',
-    work: (id, onUpdate) => callEngine('openRun', id, index, onUpdate),
-  });
-}
-
 export const openExample = (): string =>
   openSession({ activity: 'opening', work: (id, onUpdate) => callEngine('openExample', id, onUpdate) });
 
-export const dismissDrop = (): void => setState({ runs: undefined, error: undefined });
+export const dismissDrop = (): void => setState({ error: undefined });
 
 export function attach(files: DroppedFile[], refusal?: NoTranscript): void {
   const baseName = ({ name }: DroppedFile): string => name.replace(/^.*\//, '');

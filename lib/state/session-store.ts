@@ -42,7 +42,7 @@ interface SessionState {
   /** The request that waits for the user, who is playing the model. */
   turn?: Turn;
   /** The served files hold several runs, and none is chosen yet. */
-  runs?: Extract<SessionUpdate, { type: 'runs' }>['runs'];
+  hasSeveral?: boolean;
   /** Set while the open session is one in the store on disk. */
   stored?: StoredStatus;
   error?: string;
@@ -145,10 +145,10 @@ function applyStatus(update: Exclude<SessionUpdate, { type: 'events' | 'log' | '
     case 'paused':
       // The user may have resumed the run while this message was on its way.
       return setState(({ pace }) => ({ pace: pace && (update.isPaused ? 'held' : 'pausing') }));
-    case 'runs':
-      return setState({ runs: update.runs, warning: undefined });
+    case 'several':
+      return setState({ hasSeveral: true });
     case 'named':
-      return setState({ id: update.id, runs: undefined });
+      return setState({ id: update.id });
     case 'stored':
       return setState({ stored: update.status, activity: 'watching' });
     case 'served': {

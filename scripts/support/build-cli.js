@@ -15,6 +15,7 @@ export async function buildCli(folder) {
       'sandbox-thread': 'lib/hosts/node/sandbox-thread.ts',
       'gateway-thread': 'lib/hosts/server/gateway/gateway-thread.ts',
       'spend-thread': 'lib/hosts/node/spend/spend-thread.ts',
+      'scan-thread': 'lib/hosts/server/scan-thread.ts',
       index: 'lib/hosts/library/index.ts',
       'ai-sdk': 'lib/hosts/library/ai-sdk/index.ts',
     },

@@ -9,7 +9,7 @@ for (const width of [1440, 1024, 390]) {
   test(`no page scrolls sideways at ${width} pixels`, async ({ page }) => {
     await page.setViewportSize({ width, height: 800 });
     await expect.poll(() => overhang(page)).toBeLessThanOrEqual(0);
-    for (const path of ['/', '/digest/']) {
+    for (const path of ['/', '/digest/', '/spend/']) {
       await page.goto(path);
       await expect.poll(() => overhang(page)).toBeLessThanOrEqual(0);
     }

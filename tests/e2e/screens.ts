@@ -1,5 +1,6 @@
 import type { Page } from '@playwright/test';
 import { boilerLog } from './logs';
+import { NOISY_FOLDER } from './spend-files';
 import {
   button,
   clickMark,
@@ -183,10 +184,33 @@ const lessons: Tour = async (page, look) => {
   await look('a check passed');
 };
 
+const spend: Tour = async (page, look) => {
+  await page.goto('/spend/?from=gone');
+  await page.getByText('Drop them again').waitFor();
+  await look('the drop zone');
+  const files = Object.entries(NOISY_FOLDER).map(([name, text]) => ({
+    name,
+    mimeType: 'text/plain',
+    buffer: Buffer.from(text),
+  }));
+  await page.locator('input[type=file][multiple]').setInputFiles(files);
+  await page.getByText('1 file skipped').click();
+  await page.getByText('Evidence').first().click();
+  await look('causes');
+  await tab(page, 'Policies').click();
+  await button(page, /^Try them/).click();
+  await region(page, 'Policies').getByRole('table').waitFor();
+  await look('policies');
+  await tab(page, 'Proof').click();
+  await region(page, 'Proof').getByRole('table').waitFor();
+  await look('proof');
+};
+
 /** Each route, and ways through its states. */
 export const TOURS: Record<string, Record<string, Tour>> = {
   '/': { start },
   '/session/': { scenario, transcript },
+  '/spend/': { spend },
   '/digest/': { lab },
   '/settings/': { settings },
   '/matrix/': { matrix },

@@ -4,6 +4,7 @@ import { ROOT } from '../../scripts/support/commands.js';
 import { startFileHost } from '../support/file-host';
 import { exportAs, exportItem } from './exports';
 import { boilerLog, FAULT } from './logs';
+import { NOISY_FOLDER } from './spend-files';
 import { button, download, drop, expect, expectStop, openStart, region, test } from './support';
 
 // These need a second build, which `npm test` and `npm run test:install` make.
@@ -60,6 +61,20 @@ test('Monaco, SQLite and the sandbox load', async ({ page, file }) => {
     await button(pane, 'Run').click();
     await expect(page.getByRole('group', { name: 'Reply' })).toContainText(reply);
   }
+});
+
+test('the spend page offers the drop alone, and keeps the sub-path', async ({ page, file }) => {
+  await page.getByRole('navigation').getByRole('link', { name: 'Spend' }).click();
+  await page.getByRole('heading', { name: 'Drop a folder of transcripts' }).waitFor();
+  await expect(button(page, /this computer/)).toHaveCount(0);
+  await drop(
+    page,
+    Object.entries(NOISY_FOLDER).map(([name, text]) => file(name, text)),
+  );
+  await page.getByRole('combobox', { name: 'Group by' }).selectOption('command');
+  await expect(page).toHaveURL(under('/spend/\\?.*by=command'));
+  await button(region(page, 'Table'), 'step 2').click();
+  await expect(page).toHaveURL(under('/session/\\?id='));
 });
 
 test('the other pages that rewrite their address keep the sub-path', async ({ page }) => {

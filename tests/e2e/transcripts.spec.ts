@@ -52,7 +52,7 @@ test('each sample shows its expected figures', async ({ page }) => {
     await test.step(path, async () => {
       await drop(page, sharedData('transcripts', path));
       const report = inspector(page).getByRole('heading', { name: basename(path), exact: true });
-      const firstRun = button(page.getByRole('dialog'), /steps?$/).first();
+      const firstRun = region(page, 'Table').getByRole('rowheader').getByRole('button').first();
       await report.or(firstRun).waitFor();
       if (await firstRun.isVisible()) await firstRun.click();
       await report.waitFor();
@@ -78,16 +78,18 @@ test('a gzip and a zip open, whatever they are called', async ({ page, file }) =
   await expect(fact(inspector(page), 'Files not used')).toContainText('notes.txt');
 });
 
-test('several runs offer a choice', async ({ page, file }) => {
+test('several runs are listed on the spend page, with no usage too', async ({ page, file }) => {
   await openStart(page);
   await drop(page, [
     file('a.jsonl', pumps),
     file('b.jsonl', claudeSession('Check the valves', ['shut'], 's2')),
   ]);
-  const runs = button(page.getByRole('dialog', { name: /2 runs/ }), /Claude Code/);
-  await expect(runs).toHaveText([/Check the pumps.*3 steps/, /Check the valves.*2 steps/]);
-  await runs.last().click();
+  const runs = region(page, 'Table').getByRole('row', { name: /Check the/ });
+  await expect(runs).toHaveCount(2);
+  await expect(runs.filter({ hasText: 'pumps' }).getByRole('cell', { name: '3', exact: true })).toBeVisible();
+  await button(runs, /Check the valves/).click();
   await expect(title(page)).toHaveText('Check the valves');
+  await expectStep(page, 2);
 });
 
 test('damaged lines and unknown records are listed, and the rest loads', async ({ page, file }) => {

@@ -69,7 +69,7 @@ async function expectSaved(page, ...titles: string[]) {
   );
 }
 
-test('a watched folder keeps to its run, and asks which once there are two', async ({
+test('a watched folder keeps to its run, and lists them once there are two', async ({
   page,
   file,
   serve,
@@ -82,8 +82,9 @@ test('a watched folder keeps to its run, and asks which once there are two', asy
   await expectStep(page, 5);
 
   await page.goto(page.url());
-  await button(page, /Check the valves.*a-valves\.jsonl/).click();
+  await button(region(page, 'Table'), /Check the valves/).click();
   await expectStep(page, 2);
+  await expect(runStatus(page)).toContainText('following the file');
   await expectSaved(page, 'valves', 'pumps');
 });
 

@@ -5,6 +5,7 @@ import { causeOf, codeOf } from '../../storage/node/system-errors';
 import { appRoute } from './app-route';
 import { guestsRoute, joinHost, type Host, type Offer } from './guests';
 import { listen, LOOPBACK, serverOf, type Route } from './http-server';
+import { spendRoute } from './spend-route';
 import { ServedStores } from './store-route';
 
 /** Fixed, because a browser keeps saved sessions apart for each port. */
@@ -42,7 +43,8 @@ export async function startServer(options: ServerOptions): Promise<RunningServer
   const { app, port = DEFAULT_PORT, home, files, isKept = !!files, onFault } = options;
   const stores = new ServedStores(home);
   const guests = guestsRoute((folder) => stores.add(folder));
-  const server = serverOf([...(files ? [files.route] : []), stores.route, guests, appRoute(app)]);
+  const routes = [spendRoute(home), stores.route, guests, appRoute(app)];
+  const server = serverOf(files ? [files.route, ...routes] : routes);
   const filesServer = files && serverOf([files.route]).unref();
   let offer: Offer | undefined;
   let host: Host | undefined;

@@ -1,6 +1,6 @@
 // The store on disk, read-only. A request names a session and a payload of that session, and never a path.
 
-import type { IncomingMessage, ServerResponse } from 'node:http';
+import type { ServerResponse } from 'node:http';
 import { setTimeout as delay } from 'node:timers/promises';
 import { RecentValues } from '../../core/payload/recent-values';
 import { payloadsOf } from '../../core/session/session-store';
@@ -12,8 +12,8 @@ import {
   type AddedEvents,
   type ListedSession,
 } from '../../storage/served-store';
+import { admit } from './admit';
 import { reply, type Route } from './http-server';
-import { isOwnUser } from './peer';
 
 const SESSION_PATH = new RegExp(
   `^${STORE_ROOT}(?<id>[\\w-]{1,100})/(?:events/(?<cursor>\\d{1,15})|payloads/(?<payload>[0-9a-f]{64})(?:/(?<chunk>\\d{1,9}))?)$`,
@@ -50,14 +50,11 @@ export class ServedStores {
   }
 
   readonly route: Route = async (request, response) => {
-    const { method, url = '' } = request;
+    const { url = '' } = request;
     if (!url.startsWith(STORE_ROOT)) return false;
-    response.setHeader('Cache-Control', 'no-store');
-    if (method !== 'GET') reply(response.setHeader('Allow', 'GET'), 405, 'The store can only be read here.');
-    else if (!isOwnPage(request)) reply(response, 403, 'Only Spillway’s own pages may read the store.');
-    else if (!(await isOwnUser(request.socket)))
-      reply(response, 403, 'This Spillway was started by another user, and only they may read its store.');
-    else send(response, url === STORE_LIST ? await this.list() : await this.read(url));
+    if (await admit(request, response)) {
+      send(response, url === STORE_LIST ? await this.list() : await this.read(url));
+    }
     return true;
   };
 
@@ -101,12 +98,6 @@ export class ServedStores {
     named.cursor = added.cursor;
     return named.payloads.has(payload);
   }
-}
-
-/** A browser says where a request comes from. A program that is not a browser says nothing, and is judged by its user. */
-function isOwnPage({ headers }: IncomingMessage): boolean {
-  const { host, origin = `http://${host}`, 'sec-fetch-site': site = 'none' } = headers;
-  return origin === `http://${host}` && (site === 'same-origin' || site === 'none');
 }
 
 function send(response: ServerResponse, value: object | undefined): void {

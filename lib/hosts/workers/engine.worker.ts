@@ -23,6 +23,9 @@ import {
   sweep,
 } from './engine/saved-sessions';
 import { openServed } from './engine/served';
+import * as spend from './engine/spend';
+import { locateSpendSession, openSpendSession } from './engine/spend-sessions';
+import { readSpend } from './engine/spend-sources';
 import * as storageStatus from './engine/storage-status';
 import { followStored } from './engine/stored';
 import * as windowEditing from './engine/window-editing';
@@ -36,7 +39,11 @@ const engine = {
   ...memory,
   ...opening,
   ...reading,
+  ...spend,
   ...windowEditing,
+  readSpend,
+  locateSpendSession,
+  openSpendSession,
   annotationsOf,
   changeAnnotations,
   comparedRun,

@@ -1,6 +1,7 @@
 import type { EmbeddingsEndpoint } from '../../agent/embedder';
 import type { ModelConnection } from '../../agent/models/connection';
 import type { Progress } from '../../agent/toolbox';
+import type { SpendQuery } from '../../analysis/spend/view/query';
 import type { Attachment, SessionEvent } from '../../core/session/events';
 import type { PriceTable } from '../../core/session/prices';
 import type { Revision } from '../../core/session/session';
@@ -77,8 +78,8 @@ export type SessionUpdate =
   /** A change to the log of a file that is being followed. */
   | { type: 'revised'; revision: Revision }
   | { type: 'progress'; progress: WorkDone }
-  /** The served files hold several runs, and the user has to choose. */
-  | { type: 'runs'; runs: (RunChoice & { key: string })[] }
+  /** The served files hold several runs, and none is chosen. */
+  | { type: 'several' }
   /** The id of a served session, which depends on what its files hold. */
   | { type: 'named'; id: string }
   | { type: 'served'; isWatching: boolean; thread?: string }
@@ -106,18 +107,28 @@ export const RUNNING_ELSEWHERE = 'Another tab is running this session. Go on the
 
 export type UpdateListener = (update: SessionUpdate) => void | Promise<void>;
 
-export interface RunChoice {
-  title: string;
-  format: string;
-  steps: number;
-  /** Its main file's name, as many runs begin with the same prompt. */
-  file: string;
-}
-
 export interface NoTranscript {
   type: 'other';
   reason: string;
   isDamaged: boolean;
 }
 
-export type Recognition = { type: 'session-file' } | { type: 'transcript'; runs: RunChoice[] } | NoTranscript;
+export type Recognition = { type: 'session-file' | 'transcript' | 'several' } | NoTranscript;
+
+/** Where the spend page's sessions come from. `machine` is the agents' usual folders and the store on disk. */
+export type SpendSource =
+  | { type: 'files'; files: DroppedFile[] }
+  | { type: 'served'; token: string }
+  | { type: 'machine' }
+  | { type: 'browser' };
+
+/** Some of the sessions of the source called `from`, as of one reading of it. */
+export interface SpendScope {
+  from: string;
+  version: string;
+  query: SpendQuery;
+  prices: PriceTable;
+}
+
+export const spendJob = (from: string): string => `spend ${from}`;
+export const RANKING_JOB = 'spend ranking';

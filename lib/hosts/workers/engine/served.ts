@@ -8,7 +8,6 @@ import { SERVED_JOB, type ServedChoice, type UpdateListener } from '../protocol'
 import { FollowedLog } from './followed-log';
 import { job, storage } from './host';
 import { isSaved } from './log-reader';
-import { choiceOf } from './opening';
 
 const WATCH_INTERVAL_MS = 700;
 /** A file is briefly absent while its writer replaces it, and so is the server while another command takes its port. */
@@ -123,8 +122,7 @@ class Watch {
   private async chooseFrom(runs: TranscriptRun[], number?: number): Promise<TranscriptRun | undefined> {
     const keys = keysOf(runs);
     if (this.key === undefined && number === undefined && likelyRuns(runs).length > 1) {
-      const listed = runs.map((run, index) => ({ ...choiceOf(run), key: keys[index] }));
-      await this.onUpdate({ type: 'runs', runs: listed });
+      await this.onUpdate({ type: 'several' });
       return undefined;
     }
     const key = this.key ?? keys.at((number ?? 1) - 1);
@@ -174,7 +172,7 @@ const deleted = (names: string[]): string =>
   `${formatList(names)} ${names.length === 1 ? 'was' : 'were'} deleted or moved.`;
 
 /** A key for each run: its number within its file, and the file's name. */
-function keysOf(runs: TranscriptRun[]): string[] {
+export function keysOf(runs: TranscriptRun[]): string[] {
   const counts = new Map<string, number>();
   return runs.map(({ main: { file } }) => {
     counts.set(file.name, (counts.get(file.name) ?? 0) + 1);

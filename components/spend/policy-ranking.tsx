@@ -1,0 +1,151 @@
+import type { ReactNode } from 'react';
+import { changeInCost, RANKED_PRESETS, rankingVerdict } from '@/lib/analysis/what-if/ranking';
+import { PRESET_DATA } from '@/lib/core/policy/preset-data';
+import { formatInteger, plural } from '@/lib/core/text/format';
+import { shortestChoice, useSavedPolicies } from '@/lib/state/policy-library';
+import {
+  cancelRanking,
+  rankPolicies,
+  useSpendStore,
+  type RankedPolicies,
+  type SpendScope,
+} from '@/lib/state/spend-store';
+import { Button, Select, Switch } from '../ui/controls';
+import { ErrorNotice, Notice, ProgressLine } from '../ui/feedback';
+import { Pane, Stack } from '../ui/pane';
+import { AdviceList } from './advice-list';
+import styles from './spend.module.css';
+import type { Open } from './spending';
+import table from './table.module.css';
+import { dollars } from './wording';
+
+const FAILURES_SHOWN = 3;
+
+interface PolicyRankingProps {
+  scope: SpendScope;
+  sessions: number;
+  onOpen: Open;
+}
+
+export function PolicyRanking({ scope, sessions, onOpen }: PolicyRankingProps): ReactNode {
+  const saved = useSavedPolicies((state) => state.policies);
+  const ids = useSpendStore((state) => state.policies) ?? RANKED_PRESETS;
+  const ranking = useSpendStore((state) => state.ranking);
+  const all = [...PRESET_DATA, ...saved];
+  const isListed = ({ id }: { id: string }): boolean => RANKED_PRESETS.includes(id) || ids.includes(id);
+  const chosen = all.filter(({ id }) => ids.includes(id));
+  const choose = (id: string, isOn: boolean): void =>
+    useSpendStore.setState({ policies: isOn ? [...ids, id] : ids.filter((other) => other !== id) });
+  const own = ranking?.scope === JSON.stringify(scope) ? ranking : undefined;
+
+  return (
+    <Pane name="Policies" title="The best policy" hint="estimated">
+      <Stack>
+        <p className="muted">
+          A policy is a set of rules for what stays in the model’s window. Spillway replays each session under
+          each policy, costliest first, and calls no model. If you cancel, you get the result so far.
+        </p>
+        <div className={styles.policies}>
+          {all.filter(isListed).map(({ id, name }) => (
+            <Switch key={id} label={name} checked={ids.includes(id)} onChange={(isOn) => choose(id, isOn)} />
+          ))}
+          <Select
+            aria-label="Add a policy"
+            value=""
+            options={all.filter((policy) => !isListed(policy)).map(({ id, name }) => [id, name])}
+            onChange={(id) => choose(id, true)}
+          >
+            <option value="">Add another…</option>
+          </Select>
+        </div>
+        <div className={styles.buttons}>
+          {ranking?.progress === undefined ? (
+            <Button
+              looks={['primary']}
+              disabled={sessions === 0 || chosen.length === 0}
+              onClick={() => rankPolicies(scope, chosen.map(shortestChoice))}
+            >
+              Try them on {plural(sessions, 'session')}
+            </Button>
+          ) : (
+            <>
+              <Button onClick={cancelRanking}>Cancel</Button>
+              <ProgressLine progress={{ label: 'Replaying', share: ranking.progress }} />
+            </>
+          )}
+        </div>
+        <ErrorNotice error={own?.error} />
+        {own?.result && <Verdict {...own.result} />}
+      </Stack>
+      {own?.result && own.result.outcomes.length > 0 && <Outcomes {...own.result} />}
+      {own?.result && own.result.advice.length > 0 && (
+        <AdviceList advice={own.result.advice} titles={own.result.titles} onOpen={onOpen} />
+      )}
+    </Pane>
+  );
+}
+
+function Verdict({ outcomes, failed, isCancelled }: RankedPolicies): ReactNode {
+  const [best] = outcomes;
+  return (
+    <>
+      {failed.length > 0 && (
+        <Notice>
+          {plural(failed.length, 'session')} could not be replayed.
+          {failed.slice(0, FAILURES_SHOWN).map(({ path, reason }) => (
+            <p key={path}>
+              <code>{path}</code>: {reason}
+            </p>
+          ))}
+        </Notice>
+      )}
+      <div role="status">
+        {best && <p className={styles.conclusion}>{rankingVerdict(outcomes)}</p>}
+        <p className="muted">
+          {isCancelled && 'Cancelled. '}
+          {best &&
+            `This covers ${plural(best.sessions, 'session')}, at ${dollars(best.recordedCostUsd)} as recorded, by the replay’s own model of the cache. ` +
+              'A policy loses a string if the agent later used it, and the policy had put it out of reach.'}
+        </p>
+      </div>
+    </>
+  );
+}
+
+function Outcomes({ outcomes }: RankedPolicies): ReactNode {
+  const headings = [
+    'Cautious cost',
+    'Hopeful cost',
+    'With spillway wrap',
+    'Strings lost',
+    'Sessions overflowing',
+  ];
+  return (
+    <table className={table.table}>
+      <thead>
+        <tr>
+          <th>Policy, best first</th>
+          {headings.map((heading) => (
+            <th key={heading} data-number>
+              {heading}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {outcomes.map((outcome) => (
+          <tr key={outcome.policy}>
+            <th scope="row">{outcome.name}</th>
+            {[outcome.costUsd, outcome.hopefulCostUsd, outcome.wrapCostUsd].map((usd, index) => (
+              <td key={index} data-number>
+                {dollars(usd)} <small>{changeInCost(outcome, usd)}</small>
+              </td>
+            ))}
+            <td data-number>{formatInteger(outcome.lost)}</td>
+            <td data-number>{formatInteger(outcome.overflows)}</td>
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}

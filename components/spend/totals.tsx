@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import type { SpendTotals } from '@/lib/analysis/spend/spending';
+import { formatCompact } from '@/lib/core/text/format';
+import styles from './spend.module.css';
+import { dollars, KIND_NAMES, KINDS } from './wording';
+
+/** It is the legend of the chart over time, too. */
+export function Totals({ totals }: { totals: SpendTotals }): ReactNode {
+  const { inputTokens, cachedTokens, cacheWriteTokens, outputTokens, costUsd, costs } = totals;
+  const tokens = {
+    cacheRead: cachedTokens,
+    cacheWrite: cacheWriteTokens,
+    freshInput: inputTokens - cachedTokens - cacheWriteTokens,
+    output: outputTokens,
+  };
+  return (
+    <dl className={styles.totals}>
+      <div>
+        <dt>Total cost</dt>
+        <dd>
+          <strong>{dollars(costUsd)}</strong>
+        </dd>
+      </div>
+      {KIND_NAMES.map((kind) => (
+        <div key={kind} title={KINDS[kind].meaning}>
+          <dt>
+            <i style={{ background: KINDS[kind].colour }} />
+            {KINDS[kind].name}
+          </dt>
+          <dd>
+            <strong>{dollars(costs[kind])}</strong> {formatCompact(tokens[kind])} tokens
+          </dd>
+        </div>
+      ))}
+    </dl>
+  );
+}

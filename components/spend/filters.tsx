@@ -4,7 +4,6 @@ import { FILTERS } from '@/lib/analysis/spend/view/query';
 import type { SpendView } from '@/lib/analysis/spend/view/view';
 import { NO_FILTERS, type SpendLocation } from '@/lib/state/spend-location';
 import { addDropped, readSource, sourceNamed } from '@/lib/state/spend-sources';
-import { useSpendStore } from '@/lib/state/spend-store';
 import { FileButton } from '../shell/file-button';
 import { Button, IconButton, Input } from '../ui/controls';
 import { SourceSelect } from './sources';
@@ -20,10 +19,8 @@ interface FiltersProps extends Navigator {
 
 export function Filters({ location, go, adjust, from, hasServer, names }: FiltersProps): ReactNode {
   const { since, until } = location;
-  function show(source: string): void {
-    useSpendStore.setState({ search: '' });
-    go({ ...NO_FILTERS, from: source, against: undefined });
-  }
+  const labels = { ...names, cause: names.cause && `Sessions with a cost for: ${names.cause}` };
+  const show = (source: string): void => go({ ...NO_FILTERS, from: source, against: undefined });
   const chip = (name: string, change: SpendLocation): ReactNode => (
     <Button key={name} title={name} aria-label={`Remove the filter ${name}`} onClick={() => go(change)}>
       <span>{name}</span> <X />
@@ -31,7 +28,7 @@ export function Filters({ location, go, adjust, from, hasServer, names }: Filter
   );
   const chips = [
     (since ?? until) && chip(rangeName(since, until), { since: undefined, until: undefined }),
-    ...FILTERS.map((name) => location[name] && chip(names[name] ?? `One ${name}`, { [name]: undefined })),
+    ...FILTERS.map((name) => location[name] && chip(labels[name] ?? `One ${name}`, { [name]: undefined })),
   ].filter(Boolean);
   return (
     <>

@@ -13,7 +13,6 @@ import {
   sourceNamed,
   useSpendSources,
 } from '@/lib/state/spend-sources';
-import { useSpendStore } from '@/lib/state/spend-store';
 import { listStoredSessions } from '@/lib/state/stored-list';
 import { FileButton } from '../shell/file-button';
 import { TopBar } from '../shell/top-bar';
@@ -44,7 +43,6 @@ export function SpendPage(): ReactNode {
   }, [from, hasServer, adjust]);
 
   function pick(files: DroppedFile[]): void {
-    useSpendStore.setState({ search: '' });
     const name = addDropped(files);
     // After a reload, the same folder brings back the same view.
     if (!source?.version) adjust({ from: name });

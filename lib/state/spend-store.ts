@@ -53,7 +53,10 @@ export function useSpendView(scope: SpendScope, by: SpendKey): Outcome<SpendView
   const outcome = useLoaded(useCallback(() => callEngine('spendView', scope, by), [scope, by]));
   const { from } = scope;
   const { value: view } = outcome;
-  useEffect(() => view && setState({ shown: { from, view } }), [from, view]);
+  useEffect(() => {
+    if (!view) return;
+    setState(({ shown, search }) => ({ shown: { from, view }, search: shown?.from === from ? search : '' }));
+  }, [from, view]);
   const { shown } = getState();
   return outcome.error || shown?.from !== from
     ? outcome

@@ -51,7 +51,7 @@ test('the user’s prices are used, and said to be', () => {
   const free = { input: 0, cacheRead: 0, cacheWrite: 0, cacheWriteHour: 0 };
   const prices = {
     asOf: LIST_DATE,
-    prices: [{ ...REFERENCE_PRICE, ...free, output: 1000, match: ['sonnet'] }],
+    prices: [{ ...REFERENCE_PRICE, ...free, output: 1000, match: ['claude-sonnet-4-5'] }],
   };
   expect(show().priceBasis).toBe('list prices');
   expect(show({}, 'day', prices)).toMatchObject({

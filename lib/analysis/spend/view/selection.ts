@@ -1,7 +1,8 @@
+import { RecentValues } from '../../../core/payload/recent-values';
 import type { PriceTable } from '../../../core/session/prices';
 import { priceSessions } from '../price-sessions';
 import { totalsRows } from '../rows';
-import type { SessionSpend } from '../spending';
+import type { SessionSpend, SpendOptions } from '../spending';
 import type { SessionSummary } from '../summary';
 import { partsOf } from './parts';
 import { keyId, type Filter, type SpendQuery } from './query';
@@ -20,6 +21,19 @@ export interface Selection {
 const keyFor = (id: string, keys: string[]): string | undefined =>
   [...new Set(keys)].find((key) => keyId(key) === id);
 
+const PRICINGS_KEPT = 2;
+const pricings = new WeakMap<readonly SessionSummary[], RecentValues<SessionSpend[]>>();
+
+/** Pricing thousands of sessions takes a second or two, and most filters do not change it. */
+function priced(summaries: readonly SessionSummary[], options: SpendOptions): SessionSpend[] {
+  const recent = pricings.get(summaries) ?? new RecentValues(PRICINGS_KEPT);
+  const key = JSON.stringify(options);
+  const sessions = recent.get(key) ?? priceSessions(summaries, options);
+  recent.set(key, sessions);
+  pricings.set(summaries, recent);
+  return sessions;
+}
+
 /** Prices all the sessions before it filters them, so that a call which two of them hold counts in the same one. */
 export function selectSessions(
   summaries: readonly SessionSummary[],
@@ -28,13 +42,10 @@ export function selectSessions(
 ): Selection {
   const { since, until } = query;
   const filterNames: Selection['filterNames'] = {};
-  let sessions = priceSessions(summaries, { since, until, prices });
+  const models = summaries.flatMap((summary) => summary.models.map(({ name }) => name || 'unknown'));
+  const model = (filterNames.model = query.model && keyFor(query.model, models));
+  let sessions = query.model && !model ? [] : priced(summaries, { since, until, model, prices });
 
-  if (query.model) {
-    const models = totalsRows(sessions, 'model').map(({ key }) => key);
-    const model = (filterNames.model = keyFor(query.model, models));
-    sessions = model === undefined ? [] : priceSessions(summaries, { since, until, model, prices });
-  }
   for (const by of ['day', 'project', 'agent', 'policy', 'session'] as const) {
     const id = query[by];
     if (!id) continue;

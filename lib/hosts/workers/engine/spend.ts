@@ -18,27 +18,29 @@ import {
   type RankedPolicies,
   type SpendView,
 } from '../../../analysis/spend/view/view';
+import { RecentValues } from '../../../core/payload/recent-values';
 import { InputError } from '../../../core/text/errors';
 import { RANKING_JOB, type SpendScope } from '../protocol';
 import { job } from './host';
 import { borrowSession } from './spend-sessions';
 import { collectionOf, inPercents } from './spend-sources';
 
+const OVERVIEWS_KEPT = 20;
+
 type Days = Pick<SpendQuery, 'since' | 'until'>;
 
 const select = ({ from, query, prices }: SpendScope, days?: Days): Selection =>
   selectSessions(collectionOf(from).summaries, { ...query, ...days }, prices);
 
-/** Kept so that grouping the same sessions another way does not price them again. */
-let last: { key: string; selection: Selection; overview: Overview } | undefined;
+/** Kept so that Back, or grouping the same sessions another way, does not work out the advice again. */
+const overviews = new RecentValues<Overview>(OVERVIEWS_KEPT);
 
-export function spendView(scope: SpendScope, by: SpendKey): SpendView {
-  const key = JSON.stringify(scope);
-  if (last?.key !== key) {
-    const selection = select(scope);
-    last = { key, selection, overview: overviewOf(selection.sessions, scope.prices) };
-  }
-  return viewOf(collectionOf(scope.from), last.selection, last.overview, by);
+export async function spendView(scope: SpendScope, by: SpendKey): Promise<SpendView> {
+  const selection = select(scope);
+  const overview = await overviews.load(JSON.stringify(scope), async () =>
+    overviewOf(selection.sessions, scope.prices),
+  );
+  return viewOf(collectionOf(scope.from), selection, overview, by);
 }
 
 export const holdoutProof = (scope: SpendScope): Proof => compareHeldOut(select(scope).sessions);

@@ -12,6 +12,8 @@ export interface Column {
   /** In pixels. The first column has what is left. */
   width?: number;
   isNumber?: boolean;
+  /** It stays on a narrow screen. */
+  isMain?: boolean;
   /** What it sorts by. */
   value(row: TableRow): string | number;
   text(row: TableRow): string;
@@ -63,6 +65,7 @@ const STARTED: Column = {
 
 const COST: Column = {
   ...figure('cost', 'Cost', 76, (row) => row.costUsd),
+  isMain: true,
   text: ({ costUsd, isEstimated }) => `${isEstimated ? '≈ ' : ''}${dollars(costUsd)}`,
 };
 
@@ -70,6 +73,7 @@ const COST: Column = {
 export function columnsOf(by: SpendKey, cause?: string): Column[] {
   const first: Column = {
     id: 'name',
+    isMain: true,
     name: KEY_NAMES[by],
     value: (row) => row.name,
     text: (row) => row.name,

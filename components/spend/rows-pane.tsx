@@ -46,6 +46,8 @@ export function RowsPane({ location, go, adjust, view, onOpen }: RowsPaneProps):
   const pages = Math.ceil(rows.length / PAGE_ROWS);
   const page = Math.min(location.page ?? 1, pages);
   const first = (page - 1) * PAGE_ROWS;
+  const isMinor = (column: Column): true | undefined =>
+    column.isMain || column === sorted ? undefined : true;
   const hasSteps = by === 'session' || by === 'tool' || by === 'command';
 
   function show(change: Parameters<typeof go>[0]): void {
@@ -103,13 +105,14 @@ export function RowsPane({ location, go, adjust, view, onOpen }: RowsPaneProps):
   );
   return (
     <Pane name="Table" title={title} actions={actions}>
-      <table className={styles.table}>
+      <table className={`${styles.table} ${styles.narrows}`}>
         <thead>
           <tr>
             {columns.map((column) => (
               <th
                 key={column.id}
                 data-number={column.isNumber}
+                data-minor={isMinor(column)}
                 style={{ width: column.width }}
                 aria-sort={column === sorted ? (sign > 0 ? 'ascending' : 'descending') : undefined}
               >
@@ -139,9 +142,14 @@ export function RowsPane({ location, go, adjust, view, onOpen }: RowsPaneProps):
                   {row.note && <small>{row.note}</small>}
                 </button>
               </th>
-              {columns.slice(1).map(({ id, isNumber, text, value }) => (
-                <td key={id} data-number={isNumber} title={id in KEY_NAMES ? String(value(row)) : undefined}>
-                  {text(row)}
+              {columns.slice(1).map((column) => (
+                <td
+                  key={column.id}
+                  data-number={column.isNumber}
+                  data-minor={isMinor(column)}
+                  title={column.id in KEY_NAMES ? String(column.value(row)) : undefined}
+                >
+                  {column.text(row)}
                 </td>
               ))}
               {hasSteps && (

@@ -9,7 +9,7 @@ import { plural } from '@/lib/core/text/format';
 import { showDropError } from '@/lib/state/drop-store';
 import { queryOf, TABS } from '@/lib/state/spend-location';
 import { MACHINE, readSource } from '@/lib/state/spend-sources';
-import { openFromSpend, useScope, useSpendView } from '@/lib/state/spend-store';
+import { openFromSpend, useScope, useSpendStore, useSpendView } from '@/lib/state/spend-store';
 import { TopBar } from '../shell/top-bar';
 import { Button } from '../ui/controls';
 import { Empty, Pending } from '../ui/feedback';
@@ -107,9 +107,7 @@ export function Spending({ from, version, hasServer, ...navigator }: SpendingPro
                 <Pane name="What it paid for" hint="area is cost">
                   <Treemap tiles={view.tiles} onPick={pickCause} />
                 </Pane>
-                <Pane name="Advice" hint="largest saving first">
-                  <AdviceList advice={view.advice} titles={view.titles} onOpen={open} />
-                </Pane>
+                <AdvicePane view={view} onOpen={open} />
                 <RowsPane {...navigator} view={view} onOpen={open} />
               </>
             )}
@@ -126,7 +124,28 @@ export function Spending({ from, version, hasServer, ...navigator }: SpendingPro
   );
 }
 
+const FIRST_ADVICE = 4;
 const MOST_SKIPPED = 500;
+
+function AdvicePane({ view: { advice, titles }, onOpen }: { view: SpendView; onOpen: Open }): ReactNode {
+  const showsAll = useSpendStore((state) => state.showsAllAdvice);
+  return (
+    <Pane name="Advice" hint="largest saving first">
+      <AdviceList
+        advice={showsAll ? advice : advice.slice(0, FIRST_ADVICE)}
+        titles={titles}
+        onOpen={onOpen}
+      />
+      {advice.length > FIRST_ADVICE && (
+        <p className={styles.note}>
+          <Button onClick={() => useSpendStore.setState({ showsAllAdvice: !showsAll })}>
+            {showsAll ? 'Show fewer' : `Show ${advice.length - FIRST_ADVICE} more`}
+          </Button>
+        </p>
+      )}
+    </Pane>
+  );
+}
 
 function Caveats({ view: { gaps, skipped } }: { view: SpendView }): ReactNode {
   if (gaps.length + skipped.length === 0) return null;

@@ -1,15 +1,15 @@
 import { hierarchy, treemap, treemapSquarify } from 'd3-hierarchy';
 import type { CSSProperties, ReactNode } from 'react';
 import { GROUPS, OVERLAPS, type Group, type Tile } from '@/lib/analysis/spend/view/parts';
-import { formatPercent, plural } from '@/lib/core/text/format';
+import { formatPercent } from '@/lib/core/text/format';
 import { Empty } from '../ui/feedback';
 import styles from './charts.module.css';
 import { dollars } from './wording';
 
 /** The shape that the tiles are laid out for. They are then stretched to the room that there is. */
-const [WIDTH, HEIGHT] = [480, 190];
+const [WIDTH, HEIGHT] = [480, 200];
 /** Tiles below this share of the whole would be too small to point at, so a group's are joined. */
-const SMALLEST_SHARE = 0.004;
+const SMALLEST_SHARE = 0.006;
 
 const COLOURS: Record<Group, string> = {
   overhead: 'var(--system)',
@@ -37,7 +37,7 @@ interface Branch {
 function branchOf(whole: Tile, tiles: Tile[], total: number): Branch {
   const own = tiles.filter(({ group }) => group === whole.group);
   const small = own.filter(({ costUsd }) => costUsd < total * SMALLEST_SHARE);
-  const rest = { ...whole, name: plural(small.length, 'smaller part'), costUsd: costOf(small) };
+  const rest = { ...whole, name: `Others (${small.length})`, costUsd: costOf(small) };
   const shown = small.length > 1 ? [...own.slice(0, -small.length), rest] : own;
   return { children: shown.map((tile) => ({ tile })) };
 }

@@ -14,6 +14,7 @@ import { FileList } from '../chat/file-list';
 import { FileButton } from '../shell/file-button';
 import { useGoToSession, useOpenFiles } from '../shell/use-open-files';
 import { Button, Field, Input } from '../ui/controls';
+import { Link } from '../ui/link';
 import { Toolbar } from '../ui/pane';
 import { useRunSettings, useUsableModels } from '../workbench/settings-fields';
 import styles from './start.module.css';
@@ -33,7 +34,8 @@ export function DropZone(): ReactNode {
           <FileDown size={28} strokeWidth={1.6} />
           <h2>Drop a transcript, or a log to ask about</h2>
           <p className="muted">
-            Several files, a folder, an archive or a saved .spillway session work too, on any page.
+            Several files, a folder, an archive or a saved .spillway session work too, on any page. A folder
+            of sessions shows <Link href="/spend/">where the money goes</Link>.
           </p>
           <div className={styles.buttons}>
             <FileButton takes="files" onPick={openFiles}>

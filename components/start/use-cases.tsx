@@ -21,7 +21,6 @@ export function UseCases(): ReactNode {
           Open yours
         </FileButton>
         <Button onClick={() => goToSession(openExample())}>Open the example</Button>
-        <ButtonLink href="/spend/">See all costs</ButtonLink>
       </UseCase>
       <UseCase
         icon={GraduationCap}

@@ -32,6 +32,7 @@ interface SpendState {
   /** It is not in the address, since it may be a session's text. */
   search: string;
   shown?: { from: string; view: SpendView };
+  showsAllAdvice?: boolean;
   policies?: string[];
   ranking?: Ranking;
 }

@@ -9,7 +9,7 @@ import { tableOf, type TableRow } from './table';
 import { overviewOf, type Overview } from './view';
 
 const TABLES: SpendKey[] = ['project', 'model', 'agent', 'policy', 'tool', 'command', 'session'];
-const MOST_ROWS = 25;
+const MOST_ROWS = 15;
 
 export interface SpendReport extends Overview, Pick<SpendQuery, 'since' | 'until'> {
   isFiltered: boolean;
@@ -37,9 +37,9 @@ export function reportOf(
       .filter(({ key }) => folders.has(key))
       .map(({ key }, index) => [key, hasNames ? maskSecrets(baseName(key)) : `Project ${index + 1}`]),
   );
-  function nameOf(by: SpendKey, name: string, index: number): string {
+  function nameOf(by: SpendKey, { key, name }: TableRow, index: number): string {
     if (by === 'session') return hasNames ? maskSecrets(name) : `Session ${index + 1}`;
-    return by === 'project' ? (projects.get(name) ?? 'Not recorded') : name;
+    return by === 'project' ? (projects.get(key) ?? 'Not recorded') : name;
   }
   const tables = TABLES.map((by) => {
     const all = tableOf(sessions, by).sort((a, b) => b.costUsd - a.costUsd);
@@ -48,7 +48,7 @@ export function reportOf(
       const { startedAt, model, steps, isEstimated } = row;
       return {
         key: String(index),
-        name: nameOf(by, row.name, index),
+        name: nameOf(by, row, index),
         project: projects.get(row.project ?? ''),
         ...{ costUsd, sessions, calls, costs, resultTokens, carriedTokens },
         ...{ startedAt, model, steps, isEstimated },

@@ -28,7 +28,7 @@ export interface TableRow {
   model?: string;
   agent?: string;
   file?: string;
-  /** Shown under its title. */
+  /** Shown under its name. */
   note?: string;
   steps?: number;
   isEstimated?: boolean;
@@ -36,7 +36,8 @@ export interface TableRow {
   causeUsd?: number;
 }
 
-export const rowName = (by: SpendKey, key: string): string => (by === 'agent' ? formatName(key) : key);
+export const rowName = (by: SpendKey, key: string): string =>
+  by === 'agent' ? formatName(key) : by === 'project' ? baseName(key) || key : key;
 
 /** The parts of a session's cost that count towards a cause, costliest first. */
 export const partsWithin = (session: SessionSpend, isCause: (key: string) => boolean): Part[] =>
@@ -97,6 +98,7 @@ export function tableOf(sessions: readonly SessionSpend[], by: SpendKey, cause?:
   return totalsRows(sessions, by).map(({ key, sessions, modelCalls, costs, costUsd }) => ({
     key,
     name: rowName(by, key),
+    ...(by === 'project' && rowName(by, key) !== key && { note: key, project: key }),
     costUsd,
     narrow: by === 'day' && isDay(key) ? { since: key, until: key } : { [by]: keyId(key) },
     sessions,

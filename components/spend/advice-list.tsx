@@ -1,22 +1,19 @@
 import type { ReactNode } from 'react';
 import type { Advice } from '@/lib/analysis/spend/advice/advice';
-import type { Target } from '@/lib/analysis/spend/view/parts';
 import { plural } from '@/lib/core/text/format';
 import { TextButton } from '../ui/controls';
 import { CopyButton } from '../ui/copy-button';
 import { Empty } from '../ui/feedback';
+import { withCode } from '../ui/with-code';
+import type { Open } from './open';
 import styles from './spend.module.css';
 import { dollars } from './wording';
-
-/** Shows what is between backticks as code. */
-export const withCode = (text: string): ReactNode[] =>
-  text.split('`').map((piece, index) => (index % 2 ? <code key={index}>{piece}</code> : piece));
 
 interface AdviceListProps {
   advice: Advice[];
   titles?: Record<string, string>;
   /** Absent in a report, which has no sessions to open and runs no script. */
-  onOpen?(session: string, target: Target): void;
+  onOpen?: Open;
 }
 
 export function AdviceList({ advice, titles, onOpen }: AdviceListProps): ReactNode {

@@ -15,7 +15,7 @@ import { ErrorNotice, Notice, ProgressLine } from '../ui/feedback';
 import { Pane, Stack } from '../ui/pane';
 import { AdviceList } from './advice-list';
 import styles from './spend.module.css';
-import type { Open } from './spending';
+import type { Open } from './open';
 import table from './table.module.css';
 import { dollars } from './wording';
 

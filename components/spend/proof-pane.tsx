@@ -12,7 +12,7 @@ import { FileButton } from '../shell/file-button';
 import { Badge, Select } from '../ui/controls';
 import { Empty, Pending } from '../ui/feedback';
 import { Pane, Stack } from '../ui/pane';
-import { withCode } from './advice-list';
+import { withCode } from '../ui/with-code';
 import { DayRange } from './filters';
 import { Reading, SourceSelect, useSource } from './sources';
 import styles from './spend.module.css';

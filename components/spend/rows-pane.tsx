@@ -10,7 +10,7 @@ import { IconButton, Input, Select, TextButton } from '../ui/controls';
 import { Empty } from '../ui/feedback';
 import { Pane } from '../ui/pane';
 import { columnsOf, KEY_NAMES, type Column } from './columns';
-import type { Open } from './spending';
+import type { Open } from './open';
 import styles from './table.module.css';
 import type { Navigator } from './use-spend-location';
 

@@ -1,7 +1,7 @@
 import { useRouter } from 'next/navigation';
 import { Tabs } from 'radix-ui';
 import type { ReactNode } from 'react';
-import type { Target, Tile } from '@/lib/analysis/spend/view/parts';
+import type { Tile } from '@/lib/analysis/spend/view/parts';
 import { keyId } from '@/lib/analysis/spend/view/query';
 import type { SpendView } from '@/lib/analysis/spend/view/view';
 import { messageOf } from '@/lib/core/text/errors';
@@ -18,6 +18,7 @@ import { Pane, TabList } from '../ui/pane';
 import { AdviceList } from './advice-list';
 import { ExportMenu } from './export-menu';
 import { Filters } from './filters';
+import type { Open } from './open';
 import { PolicyRanking } from './policy-ranking';
 import { ProofPane } from './proof-pane';
 import { RowsPane } from './rows-pane';
@@ -29,8 +30,6 @@ import { Treemap } from './treemap';
 import type { Navigator } from './use-spend-location';
 
 const TAB_NAMES = ['Causes', 'Policies', 'Proof'];
-
-export type Open = (session: string, target?: Target) => void;
 
 interface SpendingProps extends Navigator {
   from: string;

@@ -7,7 +7,7 @@ const ECHO = JSON.stringify({
 });
 
 /** A Claude Code session that files some issues, with a marker in each kind of text that a report must leave out. */
-export function noisySession(name: string, day: string, project: string, calls: number) {
+function noisySession(name: string, day: string, project: string, calls: number) {
   const billed = (step: number) => ({
     model: 'claude-sonnet-4-5',
     stop_reason: 'tool_use',

@@ -13,7 +13,7 @@ export type Group = keyof typeof GROUPS;
 
 /** These are paid on the same tokens as the groups, so they are shown beside them. */
 export const OVERLAPS = { cacheExpiry: 'Cache expiry', compactions: 'Compactions' };
-export type Overlap = keyof typeof OVERLAPS;
+type Overlap = keyof typeof OVERLAPS;
 
 const OVERHEAD_NAMES: Record<OverheadItem['kind'], string> = {
   system: 'System prompt',

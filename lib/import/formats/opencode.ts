@@ -6,7 +6,7 @@ import type { Importer } from '../importer';
 import { asCount, asId, asObject, asObjects, asString, type JsonObject } from '../../wire/fields';
 import { readParts, type Parts } from '../../wire/parts';
 import { ThreadBuilder } from '../thread-builder';
-import type { Item } from '../transcript';
+import { newItem, type Item } from '../transcript';
 import { usageFromUncached } from '../../wire/usage';
 import { sdkReasoning } from './vercel-ai';
 
@@ -14,6 +14,8 @@ const UNSENT_PARTS = new Set<unknown>(['step-start', 'snapshot', 'patch', 'agent
 /** These are sent as the text parts that follow them. */
 const INLINED_FILES = new Set<unknown>(['text/plain', 'application/x-directory']);
 const CLEARED = '[Old tool result content cleared]';
+/** Sent in place of the message that asked for a compaction, so that the summary answers something. */
+const SUMMARY_QUESTION = 'What did we do so far?';
 
 interface Message {
   info: JsonObject;
@@ -102,7 +104,8 @@ class SessionReader {
     const tail = this.tailStart ? this.writtenSince(this.tailStart) : new Set();
     // A cleared result is a new item, so it is known by its call.
     const keep = this.thread.window.filter((item) => tail.has(item.call ?? item));
-    this.thread.compact({ summary, keep, usage: usageIn(info) });
+    const next = [newItem('user', SUMMARY_QUESTION), newItem('summary', summary), ...keep];
+    this.thread.rewrite('compact', 'opencode compacted the history.', next, usageIn(info));
   }
 
   private writtenSince(messageId: unknown): Set<unknown> {

@@ -20,12 +20,16 @@ function promptOf({ system, tools, items }: ProviderRequest) {
   const definitions = tools
     .map(({ definition }) => definition)
     .filter(({ name, defer_loading }) => !defer_loading || references.includes(`"tool_name":"${name}"`));
-  const texts = [system, ...items.filter(({ kind }) => kind !== 'reasoning').map(({ text }) => text)];
-  return { texts, definitions };
+  const messages = items.filter(({ kind }) => kind !== 'reasoning').map(({ text }) => text);
+  return { system, messages, definitions };
 }
 
 /** Holds each step of the session against its request, and returns the session. */
-async function compare(machine: Machine, paths: string[], { recordsTools = true } = {}) {
+async function compare(
+  machine: Machine,
+  paths: string[],
+  { recordsTools = true, recordsSystem = true } = {},
+) {
   const { session, contents, origin } = await open(...(await Promise.all(paths.map(fileAt))));
   // A record that we do not know means that the format has moved.
   expect(origin.files.map(({ unknown, skipped }) => [unknown, skipped])).toEqual(
@@ -37,7 +41,8 @@ async function compare(machine: Machine, paths: string[], { recordsTools = true 
     const { requests } = index === 0 ? machine.main : machine.sub;
     expect(thread.steps).toHaveLength(requests.length);
     for (const { number } of thread.steps) {
-      const { texts, definitions } = promptOf(requests[number - 1]);
+      const { system, messages, definitions } = promptOf(requests[number - 1]);
+      const texts = recordsSystem ? [system, ...messages] : messages;
       const blocks = thread
         .windowAt(number)
         .flatMap(({ block }) => (block.kind === 'reasoning' ? [] : block));
@@ -57,7 +62,7 @@ async function compare(machine: Machine, paths: string[], { recordsTools = true 
 
       const ours = blocks.reduce((total, { tokens }) => total + tokens, 0);
       const textTokens = count(texts.join('\n'));
-      const sent = textTokens + count(JSON.stringify(definitions));
+      const sent = count([system, ...messages].join('\n')) + count(JSON.stringify(definitions));
       expect(Math.abs(1 - ours / (recordsTools ? sent : textTokens)), where).toBeLessThan(MOST_UNACCOUNTED);
       shares.push(1 - ours / sent);
     }
@@ -154,5 +159,42 @@ describe("Codex's transcript", () => {
     machine.main.steps.push(() => ({ tool: 'exec_command', input: { cmd: 'cat short.log short.log' } }));
     await run(TASK);
     await compare(machine, paths(), { recordsTools: false });
+  });
+});
+
+describe("OpenCode's database", () => {
+  it('gives every message through a sub-agent, a resume and a compaction, but no system text or tools', async () => {
+    const machine = await newMachine();
+    machine.provider.settings.bindsReasoning = false;
+    const run = (context: number, ...args: string[]) =>
+      machine.run('opencode', ['run', ...args], {
+        OPENCODE_DISABLE_MODELS_FETCH: '1',
+        OPENCODE_DISABLE_AUTOUPDATE: '1',
+        npm_config_registry: machine.provider.url,
+        ANTHROPIC_API_KEY: KEY,
+        OPENCODE_CONFIG_CONTENT: JSON.stringify({
+          model: 'anthropic/claude-sonnet-4-5',
+          provider: {
+            anthropic: {
+              options: { baseURL: `${machine.provider.url}/v1` },
+              models: { 'claude-sonnet-4-5': { limit: { context, output: 1000 } } },
+            },
+          },
+        }),
+      });
+    const shell = (command: string) => () => ({ tool: 'bash', input: { command, description: 'Run it' } });
+    machine.main.steps.push(shell('cat short.log'), () => ({
+      tool: 'task',
+      input: { description: 'Count', prompt: SUB_TASK, subagent_type: 'general' },
+    }));
+    machine.sub.steps.push(shell('head -50 short.log'));
+    await run(200_000, TASK);
+    await run(machine.main.requests.at(-1).tokens, '--continue', 'Go on');
+
+    const paths = machine
+      .filesIn('home/.local/share/opencode')
+      .filter((path) => /opencode\.db(-wal)?$/.test(path));
+    const session = await compare(machine, paths, { recordsTools: false, recordsSystem: false });
+    expect([session.threads.size, movesOf(session)]).toEqual([2, ['compact']]);
   });
 });

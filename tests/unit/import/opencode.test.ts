@@ -98,6 +98,7 @@ test('a compaction keeps its tail, and its summary call counts but is no step', 
     assistant(6, [text('So far.')], { summary: true, tokens: tokens(900) }),
   ]);
   expect(windowOf(thread)).toEqual([
+    'user: What did we do so far?',
     'summary: So far.',
     'user: Kept.',
     'call ls: {}',

@@ -23,9 +23,11 @@ function linesOf(
   const shown = evidence.slice(0, EVIDENCE_SHOWN);
   const others = count - casesIn(shown);
   return [
-    `${kind} · ${formatCompact(tokens)} tokens${hasThreads ? ` · thread ${thread}` : ''}`,
+    [kind, tokens > 0 && `${formatCompact(tokens)} tokens`, hasThreads && `thread ${thread}`]
+      .filter(Boolean)
+      .join(' · '),
     `  ${message}`,
-    ...shown.map(({ step, text }) => `    Step ${step}: ${text}`),
+    ...shown.map(({ step, lastStep, text }) => `    ${lastStep ? '' : `Step ${step}: `}${text}`),
     ...(others > 0 ? [`    And ${others} more.`] : []),
     ...(remedy ? [`  Try: spillway replay ${transcript} --policy ${remedy.policy}`] : []),
   ];

@@ -61,7 +61,7 @@ export class Cache {
     const home = new HomeFolder(homePath());
     await home
       .writing(() => {
-        home.put(this.path, Buffer.concat([Buffer.from(this.checksum(parts)), ...parts]));
+        home.put(this.path, [Buffer.from(this.checksum(parts)), ...parts]);
         removeOldest();
       })
       .catch(() => undefined);

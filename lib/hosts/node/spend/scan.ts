@@ -92,9 +92,11 @@ export async function scan(names: readonly string[], options: ScanOptions = {}):
   const { files, skipped } = findFiles(names, context);
   const cache = new Cache(names.map((name) => resolve(name)).sort(), script);
   const groups = await readGroups(files, cache, { ...options, script });
-  const found = groups.map(
-    (json) => JSON.parse(Buffer.from(json.buffer, json.byteOffset, json.length).toString()) as Summaries,
-  );
+  const found: Summaries[] = [];
+  // Each is let go once it is parsed, so that the summaries are not in memory twice.
+  for (let json; (json = groups.shift());) {
+    found.push(JSON.parse(Buffer.from(json.buffer, json.byteOffset, json.length).toString()) as Summaries);
+  }
   return {
     summaries: found.flatMap((each) => each.summaries),
     skipped: [...skipped, ...found.flatMap((each) => each.skipped)].sort((a, b) =>

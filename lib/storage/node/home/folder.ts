@@ -1,4 +1,13 @@
-import { chmodSync, readFileSync, renameSync, statSync, writeFileSync } from 'node:fs';
+import {
+  chmodSync,
+  closeSync,
+  fsyncSync,
+  openSync,
+  readFileSync,
+  renameSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
 import { dirname, join } from 'node:path';
 import { z } from 'zod';
 import { FORMAT_VERSION } from '../../../core/session/defaults';
@@ -91,10 +100,20 @@ export class HomeFolder {
   }
 
   /** Others see all of the file or none of it, whenever this process is killed. */
-  put(path: string, data: string | Uint8Array, { makesFolder = true, flush = false } = {}): void {
+  put(
+    path: string,
+    data: string | Uint8Array | Uint8Array[],
+    { makesFolder = true, flush = false } = {},
+  ): void {
     const unfinished = this.unfinishedPath();
     try {
-      inItsFolder(unfinished, () => writeFileSync(unfinished, data, { ...PRIVATE_FILE, flush }));
+      const file = inItsFolder(unfinished, () => openSync(unfinished, 'w', PRIVATE_FILE.mode));
+      try {
+        for (const part of Array.isArray(data) ? data : [data]) writeFileSync(file, part);
+        if (flush) fsyncSync(file);
+      } finally {
+        closeSync(file);
+      }
       if (makesFolder) moveInto(unfinished, path);
       else renameSync(unfinished, path);
     } catch (error) {

@@ -98,7 +98,11 @@ export function EntryList({ entries, selected }: { entries: Entry[]; selected: n
     let timer: ReturnType<typeof setTimeout> | undefined;
     let movedAt = -Infinity;
     const stop = useViewStore.subscribe((now, before) => {
-      if (now.selection !== before.selection && now.selection) return clearTimeout(timer);
+      if (now.selection !== before.selection && now.selection) {
+        // A click on a row brings the playhead here, with no scroll to say so.
+        setPlayheadIs(undefined);
+        return clearTimeout(timer);
+      }
       // A step that the agent adds is not a move of the user's.
       const isGrowth = now.isFollowing && before.isFollowing;
       if (isGrowth || (now.step === before.step && !now.isFollowing)) return;

@@ -19,7 +19,17 @@ import {
   test,
   transcript,
 } from './models-support';
-import { button, expect, expectStop, inspector, lastStep, playhead, region, runStatus } from './support';
+import {
+  button,
+  expect,
+  expectStop,
+  inspector,
+  lastStep,
+  playhead,
+  region,
+  rowInTranscript,
+  runStatus,
+} from './support';
 
 const lookAround = (times: number) =>
   Array.from({ length: times }, (_, index) => calls('search_handles', { query: `word${index}` }));
@@ -34,7 +44,7 @@ test('a follow-up brings a file, and the box is ready for the next', async ({ pa
   await expect(button(page, 'Send')).toBeDisabled();
   await followUp(page, 'What went wrong?');
   await expectAnswer(page, FAULT);
-  await expect(transcript(page)).toContainText('offloaded');
+  await expect(await rowInTranscript(page, /offloaded$/)).toBeVisible();
   await expect(page.getByRole('list', { name: 'Attached files' })).toBeHidden();
   await expect(field(page, 'Follow-up')).toBeEmpty();
   await expect(field(page, 'Follow-up')).toBeFocused();

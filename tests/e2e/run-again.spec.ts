@@ -1,5 +1,5 @@
 import { field, followUp, picker } from './models-support';
-import { button, expect, expectStop, fact, region, test } from './support';
+import { button, expect, expectStop, fact, region, rowInTranscript, test } from './support';
 
 const mine = (rules: object[]) => ({ id: 'my-tight', name: 'Tight', rules });
 
@@ -27,7 +27,7 @@ test('a link promises to rebuild a session only until it has a follow-up', async
   await expect(item).toContainText('Rebuilds this session');
   await page.keyboard.press('Escape');
   await followUp(page, 'And which package?');
-  await expect(region(page, 'Transcript')).toContainText('And which package?');
+  await expect(await rowInTranscript(page, /^User: And which package\?/)).toBeVisible();
   await button(page, 'More').click();
   await expect(item).toContainText('without your follow-ups');
 });

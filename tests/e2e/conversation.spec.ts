@@ -100,5 +100,6 @@ test('on a phone, what a tap opens comes on screen', async ({ page }) => {
   await openStart(page);
   await button(page, 'Open the example').click();
   await button(page, /\d findings/).click();
+  await expect(page).toHaveURL(/select=findings/);
   await expect(inspector(page)).toBeInViewport({ ratio: 0.95 });
 });

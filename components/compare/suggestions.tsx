@@ -35,7 +35,7 @@ export function Suggestions({ saved }: { saved: readonly SavedSession[] }): Reac
       {saved.length === 0 ? (
         <p>
           Nothing is saved in this browser yet. Drop a transcript on this page, or{' '}
-          <Link href="/">open the example</Link>, and then choose “Compare…”.
+          <Link href="/">open a recording</Link>, and then choose “Compare…”.
         </p>
       ) : (
         <ul>

@@ -11,6 +11,7 @@ import { TopBar } from '../shell/top-bar';
 import { ButtonLink } from '../ui/controls';
 import { Link } from '../ui/link';
 import { DropZone } from './drop-zone';
+import { Recordings } from './recordings';
 import { SavedSessions } from './saved-sessions';
 import { ScenarioCards } from './scenario-cards';
 import styles from './start.module.css';
@@ -54,6 +55,7 @@ export function StartPage(): ReactNode {
         <UseCases />
         <StoredSessions />
         <SavedSessions />
+        <Recordings />
         <ScenarioCards />
         <section aria-labelledby="locations">
           <h2 id="locations">Where to find your transcripts</h2>

@@ -1,7 +1,8 @@
 import { Bug, GraduationCap, Presentation, type LucideIcon } from 'lucide-react';
 import type { ReactNode } from 'react';
+import { RECORDINGS } from '@/lib/demo/recordings';
 import { PRESENTATION_URL } from '@/lib/state/compare-location';
-import { openExample } from '@/lib/state/drop-store';
+import { openRecording } from '@/lib/state/drop-store';
 import { FileButton } from '../shell/file-button';
 import { useGoToSession, useOpenFiles } from '../shell/use-open-files';
 import { Button, ButtonLink } from '../ui/controls';
@@ -15,12 +16,12 @@ export function UseCases(): ReactNode {
       <UseCase
         icon={Bug}
         title="Debug a transcript"
-        text="See why an agent forgot a fact, which results cost most, and what another policy would save and lose. The example is generated, not recorded."
+        text="See why an agent forgot a fact, which results cost most, and what another policy would save and lose."
       >
         <FileButton takes="files" onPick={openFiles}>
           Open yours
         </FileButton>
-        <Button onClick={() => goToSession(openExample())}>Open the example</Button>
+        <Button onClick={() => goToSession(openRecording(RECORDINGS[0].file))}>Open a recording</Button>
       </UseCase>
       <UseCase
         icon={GraduationCap}

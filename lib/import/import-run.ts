@@ -89,7 +89,6 @@ export class RunImport {
       format: run.format,
       files: [...new Set(flatten(run.main).map(({ file }) => file))],
       ...(ignored.length > 0 && { ignored }),
-      ...(run.generated && { generated: true }),
     };
     const { thread } = run.main;
     const time = thread.entries.find((entry) => entry.time !== null)?.time ?? null;

@@ -2,8 +2,6 @@ export interface InputFile {
   /** A name, or a path within a folder or an archive. */
   name: string;
   blob: Blob;
-  /** Made by Spillway as an example. */
-  generated?: boolean;
   /** Read only because another file refers to it. It is not listed as a run. */
   isContext?: boolean;
 }

@@ -22,7 +22,6 @@ export interface TranscriptRun {
   main: ThreadTree;
   /** The files that gave no thread, and why. Some may hold output that the harness saved. */
   others: { file: InputFile; reason: string }[];
-  generated: boolean;
 }
 
 /** The runs to offer the user. Sub-agents whose parent is missing are offered only if there is nothing else. */
@@ -95,7 +94,6 @@ export class TranscriptReader {
       steps: main.thread.steps,
       main,
       others,
-      generated: given.every((file) => file.generated),
     }));
   }
 

@@ -23,7 +23,6 @@ export async function summariseCounted(main: ThreadTree, heading: Heading): Prom
     steps: 0,
     main,
     others: [],
-    generated: false,
   };
   const session = Session.from(await importRun(run, contents));
   return summariseSession(session, { ...heading, isLog: undefined }, contents);

@@ -2,6 +2,7 @@ import { create } from 'zustand';
 import { messageOf } from '../core/text/errors';
 import { callEngine } from '../hosts/workers/engine-client';
 import type { DroppedFile, NoTranscript, RunSettings } from '../hosts/workers/protocol';
+import { withBasePath } from './base-path';
 import { sessionUrl } from './location';
 import { openSession, startRun } from './session-store';
 import { addDropped, sourceUrl } from './spend-sources';
@@ -54,8 +55,15 @@ export function showDropError(error: string): undefined {
   setState({ reading: undefined, error });
 }
 
-export const openExample = (): string =>
-  openSession({ activity: 'opening', work: (id, onUpdate) => callEngine('openExample', id, onUpdate) });
+export const openRecording = (name: string): string =>
+  openSession({
+    activity: 'opening',
+    async work(id, onUpdate) {
+      const response = await fetch(withBasePath(`/recordings/${name}`)).catch(() => undefined);
+      if (!response?.ok) throw new Error('The recording could not be fetched. Check your connection.');
+      return callEngine('openSessionFile', id, { name, blob: await response.blob() }, onUpdate);
+    },
+  });
 
 export const dismissDrop = (): void => setState({ error: undefined });
 

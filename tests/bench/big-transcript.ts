@@ -1,6 +1,6 @@
 import { Random } from '@/lib/core/text/random';
-import { Recorder } from '@/lib/demo/example/recorder';
-import { MODULES, numbered, passingTests, pathOf, sourceLines } from '@/lib/demo/example/repository';
+import { Recorder } from '../support/invented-session/recorder';
+import { MODULES, numbered, passingTests, pathOf, sourceLines } from '../support/invented-session/repository';
 
 const STEPS_BETWEEN_COMPACTIONS = 60;
 /** What a step's lines take apart from its result. */

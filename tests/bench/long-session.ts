@@ -11,7 +11,7 @@ import { totalsOf } from '@/lib/core/session/totals';
 import { Random } from '@/lib/core/text/random';
 import { loadCounter } from '@/lib/core/tokens/counter';
 import { builtInModel } from '@/lib/demo/built-in-agent/built-in-model';
-import { MODULES, numbered, passingTests, pathOf, sourceLines } from '@/lib/demo/example/repository';
+import { MODULES, numbered, passingTests, pathOf, sourceLines } from '../support/invented-session/repository';
 
 const STEPS_PER_QUESTION = 100;
 const BUDGET = 32_000;

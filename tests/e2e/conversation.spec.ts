@@ -1,6 +1,7 @@
 import { chain, prompt, reply, result, text, use } from '../unit/import/claude-lines';
 import { jsonl } from '../unit/import/open';
 import { expectAccessible } from './axe';
+import { openInventedSession } from './invented-session';
 import { boilerLog, FAULT, FAULT_LINE } from './logs';
 import {
   ask,
@@ -63,8 +64,7 @@ test('a dropped transcript opens as a conversation that can be read', async ({ p
 });
 
 test('what has left the window says so, from the step at which it left', async ({ page }) => {
-  await openStart(page);
-  await button(page, 'Open the example').click();
+  await openInventedSession(page);
   await clickMark(marks(page, 'edit').last());
   await expect(row(page, /^Compacted/)).toBeInViewport();
   await expect(
@@ -97,8 +97,7 @@ test('a line number opens its own file, and a pointer its original', async ({ pa
 
 test('on a phone, what a tap opens comes on screen', async ({ page }) => {
   await page.setViewportSize({ width: 390, height: 700 });
-  await openStart(page);
-  await button(page, 'Open the example').click();
+  await openInventedSession(page);
   await button(page, /\d findings/).click();
   await expect(page).toHaveURL(/select=findings/);
   await expect(inspector(page)).toBeInViewport({ ratio: 0.95 });

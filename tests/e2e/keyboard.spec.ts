@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
+import { openInventedSession } from './invented-session';
 import {
   button,
   expect,
@@ -6,7 +7,6 @@ import {
   expectStop,
   inspector,
   lastStep,
-  openStart,
   playhead,
   region,
   tab,
@@ -29,15 +29,9 @@ async function press(page: Page, ...keys: string[]) {
   for (const key of keys) await page.keyboard.press(key);
 }
 
-async function openExample(page: Page) {
-  await openStart(page);
-  await tabTo(button(page, 'Open the example'));
-  await press(page, 'Enter');
+test('a transcript is explored by keyboard alone', async ({ page }) => {
+  await openInventedSession(page);
   await button(page, /\d findings/).waitFor();
-}
-
-test('a transcript is opened and explored by keyboard alone', async ({ page }) => {
-  await openExample(page);
   await tabTo(playhead(page));
   const end = await lastStep(page);
 

@@ -1,4 +1,5 @@
 import type { Page } from '@playwright/test';
+import { openInventedSession } from './invented-session';
 import { boilerLog } from './logs';
 import { NOISY_FOLDER } from './spend-files';
 import {
@@ -68,8 +69,7 @@ const scenario: Tour = async (page, look) => {
 };
 
 const transcript: Tour = async (page, look) => {
-  await openStart(page);
-  await button(page, 'Open the example').click();
+  await openInventedSession(page);
   await button(page, /\d findings/).click();
   await button(page, 'Export').click();
   await look('findings and the export menu');

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import type { Locator, Page } from '@playwright/test';
-import { exampleTranscript } from '@/lib/demo/example/transcript';
+import { inventedSession } from '../support/invented-session/transcript';
 import { formatCompact, formatInteger, formatUsd } from '@/lib/core/text/format';
 import { cli } from '../support/built-app';
+import { openInventedSession } from './invented-session';
 import { field, goTo, picker } from './models-support';
 import {
   button,
@@ -11,7 +12,6 @@ import {
   expectStep,
   inspector,
   marks,
-  openStart,
   openTranscript,
   playhead,
   pointAt,
@@ -46,14 +46,8 @@ async function expectRedraw(page: Page, change: () => Promise<unknown>) {
   await expect.poll(() => drawn(page)).not.toBe(before);
 }
 
-async function openExample(page: Page) {
-  await openStart(page);
-  await button(page, 'Open the example').click();
-  await expect(playhead(page)).toBeVisible();
-}
-
 async function openWhatIf(page: Page) {
-  await openExample(page);
+  await openInventedSession(page);
   await button(page, 'What if…').click();
   await settled(page);
 }
@@ -119,7 +113,7 @@ test('every preset, and both ends of every slider, give figures', async ({ page 
 });
 
 test("the figures are the command line's", async ({ page, file }) => {
-  const [{ name, blob }] = exampleTranscript();
+  const [{ name, blob }] = inventedSession();
   const path = file(name, await blob.text());
   await openTranscript(page, path);
   await button(page, 'What if…').click();
@@ -264,7 +258,7 @@ test('a what-if opens as a session, which a reload keeps', async ({ page }) => {
 });
 
 test('a typed fact is traced to the edit that lost it, and through a what-if', async ({ page }) => {
-  await openExample(page);
+  await openInventedSession(page);
   await page.getByRole('searchbox').fill('BANKFEED-V3-DECIMAL');
   await expect(marks(page, 'trace')).toHaveCount(3);
   await pointAt(marks(page, 'trace').nth(1));
@@ -280,7 +274,7 @@ test('a typed fact is traced to the edit that lost it, and through a what-if', a
 });
 
 test('selected text can be traced', async ({ page }) => {
-  await openExample(page);
+  await openInventedSession(page);
   await playhead(page).press('Home');
   await button(region(page, 'Transcript'), /^User: Move the billing service/).click();
   const text = inspector(page).getByText(RULE);
@@ -293,7 +287,7 @@ test('selected text can be traced', async ({ page }) => {
 test('the overview leads to the costliest result, and to an audit that traces what was dropped', async ({
   page,
 }) => {
-  await openExample(page);
+  await openInventedSession(page);
   await inspector(page)
     .getByRole('listitem')
     .filter({ hasText: '% of counted input' })
@@ -319,7 +313,7 @@ test('the audit of an encrypted summary is unknown', async ({ page }) => {
 });
 
 test('a finding leads to its step, and to a replay that helps', async ({ page }) => {
-  await openExample(page);
+  await openInventedSession(page);
   const findings = button(page, /^\d+ findings?$/);
   const finding = page.getByRole('article', { name: 'oversized-result' }).first();
   await findings.click();

@@ -1,7 +1,7 @@
 import { sha256 } from 'hash-wasm';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { chooseBudget } from '@/lib/core/session/choose-budget';
-import { exampleTranscript } from '@/lib/demo/example/transcript';
+import { inventedSession } from '../../support/invented-session/transcript';
 import { importRun } from '@/lib/import/import-run';
 import { readTranscripts } from '@/lib/import/read-transcripts';
 import { savedOutputPath } from '@/lib/import/saved-output';
@@ -217,8 +217,8 @@ test.each([
   ).toEqual({ tokens, source });
 });
 
-test('the example is the same each time, and shows each thing that it is meant to', async () => {
-  const { session, contents, origin, events } = await open(...exampleTranscript());
+test('a session with a sub-agent, a saved output and a compaction imports the same each time', async () => {
+  const { session, contents, origin, events } = await open(...inventedSession());
   const { main } = session;
   const [compaction] = main.edits;
   const knowsTheRule = async (step: number) =>
@@ -226,8 +226,8 @@ test('the example is the same each time, and shows each thing that it is meant t
       each.includes('FIN-2291'),
     );
 
-  expect((await open(...exampleTranscript())).events).toEqual(events);
-  expect([origin.generated, origin.ignored]).toEqual([true, undefined]);
+  expect((await open(...inventedSession())).events).toEqual(events);
+  expect(origin.ignored).toBeUndefined();
   expect(session.thread('agent-1').startedBy).toBeDefined();
   expect([...session.handles.values()]).toMatchObject([
     { handle: { content: { type: 'stored' } }, retrievals: [{}, {}] },

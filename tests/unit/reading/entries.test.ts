@@ -6,7 +6,7 @@ import { failedResults } from '@/lib/analysis/reading/excerpt';
 import { stepFigures } from '@/lib/analysis/step-figures';
 import { costOf } from '@/lib/core/session/prices';
 import { actionsOf } from '@/lib/core/session/thread';
-import { exampleTranscript } from '@/lib/demo/example/transcript';
+import { inventedSession } from '../../support/invented-session/transcript';
 import { fileOf, open } from '../import/open';
 
 const call = (id) => ({ role: 'assistant', tool_calls: [{ id, function: { name: 'sh', arguments: '{}' } }] });
@@ -50,7 +50,7 @@ test('the costs of all blocks add up to the cost of all input', async () => {
 });
 
 test('at every step, the rows that are not dimmed are the window', async () => {
-  const { session } = await open(...exampleTranscript());
+  const { session } = await open(...inventedSession());
   const { main } = session;
   const blocks = entriesOf(session, main).flatMap(blocksIn);
   expect(main.edits.length).toBeGreaterThan(0);

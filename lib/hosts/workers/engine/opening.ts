@@ -1,6 +1,5 @@
 import type { SessionEvent } from '../../../core/session/events';
 import { InputError } from '../../../core/text/errors';
-import { exampleTranscript } from '../../../demo/example/transcript';
 import { readTranscripts, type TranscriptRun } from '../../../import/read-transcripts';
 import { UnknownFormatError } from '../../../import/registry';
 import { isSavedOutput } from '../../../import/saved-output';
@@ -64,6 +63,3 @@ export const openSessionFile = (id: string, file: DroppedFile, onUpdate: UpdateL
     await adoptAnnotations(id, reader.annotations);
     return events;
   });
-
-export const openExample = (id: string, onUpdate: UpdateListener): Promise<void> =>
-  open(id, onUpdate, async (reader) => reader.fromRun((await readTranscripts(exampleTranscript()))[0]));

@@ -1,3 +1,4 @@
+import { openInventedSession } from './invented-session';
 import {
   button,
   clickMark,
@@ -6,7 +7,6 @@ import {
   inspector,
   lastStep,
   marks,
-  openStart,
   playhead,
   pointAt,
   region,
@@ -16,15 +16,10 @@ import {
 } from './support';
 
 test.beforeEach(async ({ page }) => {
-  await openStart(page);
-  await button(page, 'Open the example').click();
-  await expect(playhead(page)).toBeVisible();
+  await openInventedSession(page);
 });
 
-test('it says that it is generated, and shows what the provider reported beyond our count', async ({
-  page,
-}) => {
-  await expect(region(page, 'Figures')).toContainText('Generated example');
+test('it shows what the provider reported beyond our count', async ({ page }) => {
   await expect(region(page, 'Figures')).toContainText(/Step \d+, reported/);
   await expect(page.getByRole('list', { name: 'Legend' })).toContainText('Unaccounted');
 });

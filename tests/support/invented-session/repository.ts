@@ -1,6 +1,6 @@
 // The files and command output of an invented billing service.
 
-import type { Random } from '../../core/text/random';
+import type { Random } from '@/lib/core/text/random';
 
 export const MODULES = [
   ...['invoice', 'credit-note', 'discount', 'tax', 'subscription', 'proration', 'refund', 'payout'],

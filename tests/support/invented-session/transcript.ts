@@ -1,7 +1,7 @@
 // An invented Claude Code session. The agent is told one rule, loses it in a compaction, and breaks it.
 
-import { Random } from '../../core/text/random';
-import type { InputFile } from '../../import/input-file';
+import { Random } from '@/lib/core/text/random';
+import type { InputFile } from '@/lib/import/input-file';
 import { Recorder, SESSION_ID, type ToolUse } from './recorder';
 import {
   BANK_FEED_DOC,
@@ -182,7 +182,7 @@ function breakTheRule(main: Recorder): void {
 }
 
 /** The session's files, laid out as Claude Code keeps them. */
-export function exampleTranscript(): InputFile[] {
+export function inventedSession(): InputFile[] {
   const random = new Random(SEED, 'session');
   const main = new Recorder(random, { model: 'claude-sonnet-4-5', hiddenTokens: 16_400 }, START);
   const testLog = survey(main, random);
@@ -204,5 +204,5 @@ export function exampleTranscript(): InputFile[] {
     [`${SESSION_ID}.jsonl`, main.text + title],
     [`${SESSION_ID}/subagents/agent-${AGENT_ID}.jsonl`, subAgent],
     [SAVED_OUTPUT, testLog],
-  ].map(([name, text]) => ({ name, blob: new Blob([text]), generated: true }));
+  ].map(([name, text]) => ({ name, blob: new Blob([text]) }));
 }

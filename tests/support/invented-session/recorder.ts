@@ -1,4 +1,4 @@
-import type { Random } from '../../core/text/random';
+import type { Random } from '@/lib/core/text/random';
 
 export const SESSION_ID = '5e1f0c2a-7b3d-4c68-9a41-d2f6e8b07c15';
 const TOKEN_LIKE = /[A-Za-z][a-z]{0,7}|\d{1,3}|[^\w\s]{1,2}|\s{2,}/g;

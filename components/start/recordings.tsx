@@ -1,0 +1,37 @@
+import type { ReactNode } from 'react';
+import { RECORDINGS } from '@/lib/demo/recordings';
+import { openRecording } from '@/lib/state/drop-store';
+import { useGoToSession } from '../shell/use-open-files';
+import { Badge, Button } from '../ui/controls';
+import styles from './start.module.css';
+
+export function Recordings(): ReactNode {
+  const goToSession = useGoToSession();
+  return (
+    <section aria-labelledby="recordings">
+      <h2 id="recordings">
+        A real model at work{' '}
+        <small className="muted">recorded as it happened, with no model to download</small>
+      </h2>
+      <div className={styles.cards}>
+        {RECORDINGS.map(({ file, title, description, model, passed }) => (
+          <article key={file} className={styles.card} aria-label={title}>
+            <h3>
+              {title} <Badge>{passed ? 'passed' : 'failed'}</Badge>
+            </h3>
+            <p className="muted">{description}</p>
+            <div className={styles.buttons}>
+              <Button
+                aria-label={`Open the recording: ${title}`}
+                onClick={() => goToSession(openRecording(file))}
+              >
+                Open the recording
+              </Button>
+              <small className="muted">{model}</small>
+            </div>
+          </article>
+        ))}
+      </div>
+    </section>
+  );
+}

@@ -45,9 +45,16 @@ export class Choices {
     this.isAtPointer = message.role === 'tool' && handles.length > 0;
   }
 
-  /** Asked about something that a pointer does not show, a small model would give a figure that it does show. */
-  mayAnswer(): boolean {
-    return !(this.request.isSmall && this.isAtPointer && this.unseen.length > 0);
+  /**
+   * Asked about an identifier that a pointer does not show, a small model gives a figure that it does show, or searches
+   * for a column's name. So this search is its only choice.
+   */
+  dueSearch(): ToolDefinition | undefined {
+    if (!this.request.isSmall || !this.isAtPointer || this.unseen.length === 0) return undefined;
+    const grep = this.callable().find(({ name }) => name === 'grep_handle');
+    if (!grep) return undefined;
+    const properties = { ...(grep.parameters as Schema).properties, pattern: { type: 'string', enum: this.unseen } };
+    return { ...grep, parameters: { ...grep.parameters, properties } };
   }
 
   /** Such as `get_order(id=7)`. */

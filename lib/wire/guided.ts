@@ -73,10 +73,11 @@ export function guide(request: ModelRequest): GuidedRequest {
     if (last?.role === 'user') last.text = paragraphs(last.text, ...parts);
     else messages.push({ role: 'user', text: paragraphs(...parts) });
   }
-  const callable = choices.callable();
+  const due = choices.dueSearch();
+  const callable = due ? [due] : choices.callable();
   return {
     plain: { system, tools: [], messages, maxOutputTokens: request.maxOutputTokens },
-    schema: callable.length > 0 ? replySchema(callable, !request.mustCall && choices.mayAnswer()) : undefined,
+    schema: callable.length > 0 ? replySchema(callable, !request.mustCall && !due) : undefined,
   };
 }
 

@@ -8,4 +8,28 @@ export interface Recording {
   passed: boolean;
 }
 
-export const RECORDINGS: Recording[] = [];
+const model = 'SmolLM2-1.7B-Instruct-Q4_0';
+
+export const RECORDINGS: Recording[] = [
+  {
+    file: 'red-job-3-digest.spillway',
+    title: 'The right error, and the wrong test',
+    description: 'The digest of a test run quotes the failure. The model copies the values from it, but blames a test that passed.',
+    model,
+    passed: false,
+  },
+  {
+    file: 'red-job-3-blind.spillway',
+    title: 'A pointer that nobody opens',
+    description: 'The pointer says only that the output was saved. The model has tools to open it, and makes up a cause instead.',
+    model,
+    passed: false,
+  },
+  {
+    file: 'red-job-3-truncation.spillway',
+    title: 'The failure was cut out',
+    description: 'Only the head and tail of the output are left. The model reports a time-out that never happened.',
+    model,
+    passed: false,
+  },
+];

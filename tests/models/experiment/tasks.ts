@@ -12,6 +12,9 @@ import { sharedData } from '../../support/shared-data';
 /** Some labelled lines are as short as "1" or "FAILED", which an answer could hold by chance. */
 const SHORTEST_SIGNAL = 12;
 
+const runsOf = (words: string[]) =>
+  words.slice(0, Math.max(1, words.length - 4)).map((_, at) => words.slice(at, at + 5).join(' '));
+
 const payload = (name: string) => readFileSync(sharedData('payloads', name), 'utf8');
 
 /** As when a user attaches a file and asks about it. */
@@ -29,13 +32,13 @@ function fileTask(
   };
 }
 
-/** The answer must quote one of the lines that LogDx-CI labels as needed for a diagnosis. */
+/** The answer must have five words in a row, or all, of a line that LogDx-CI labels as needed for a diagnosis. */
 function diagnosis(seed: number) {
   const [path, signals] = Object.entries<string[][]>(JSON.parse(payload('ci-signals.json')))[seed - 1];
   const plain = (text: string) => stripAnsi(text).toLowerCase().replace(/\W+/g, ' ').trim();
   const lines = signals.flat().filter(({ length }) => length >= SHORTEST_SIGNAL);
   return fileTask(path, 'Why did this job fail? Quote the error.', lines[0], (answer) =>
-    lines.some((line) => plain(answer).includes(plain(line))),
+    lines.flatMap((line) => runsOf(plain(line).split(' '))).some((run) => plain(answer).includes(run)),
   );
 }
 

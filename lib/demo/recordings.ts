@@ -12,6 +12,13 @@ const model = 'SmolLM2-1.7B-Instruct-Q4_0';
 
 export const RECORDINGS: Recording[] = [
   {
+    file: 'red-job-4-digest.spillway',
+    title: 'The digest is enough',
+    description: 'One of 450 tests fails. The model finds the test and the cause in the digest, and has no need to open the pointer.',
+    model,
+    passed: true,
+  },
+  {
     file: 'red-job-3-digest.spillway',
     title: 'The right error, and the wrong test',
     description: 'The digest of a test run quotes the failure. The model copies the values from it, but blames a test that passed.',

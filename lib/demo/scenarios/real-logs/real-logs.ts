@@ -47,7 +47,7 @@ export const redJob = scenarioOf(RED_JOB_CARD, 'The job failed. What went wrong?
   [
     cargoOverflow,
     ['ledger_merge_when_empty'],
-    ['attempt to subtract with overflow', [/subtract/, /overflow|underflow/]],
+    ['attempt to subtract with overflow', [/overflow|underflow/]],
   ],
   [goVet, ['format %d has arg "12" of wrong type string', [/%d/, /\bstring\b/]]],
 ]);

@@ -14,28 +14,32 @@ export const RECORDINGS: Recording[] = [
   {
     file: 'red-job-4-digest.spillway',
     title: 'The digest is enough',
-    description: 'One of 450 tests fails. The model finds the test and the cause in the digest, and has no need to open the pointer.',
+    description:
+      'One of 450 tests fails. The model finds the test and the cause in the digest, and has no need to open the pointer.',
     model,
     passed: true,
   },
   {
     file: 'red-job-3-digest.spillway',
     title: 'The right error, and the wrong test',
-    description: 'The digest of a test run quotes the failure. The model copies the values from it, but blames a test that passed.',
+    description:
+      'The digest of a test run quotes the failure. The model copies the values from it, but blames a test that passed.',
     model,
     passed: false,
   },
   {
     file: 'red-job-3-blind.spillway',
     title: 'A pointer that nobody opens',
-    description: 'The pointer says only that the output was saved. The model has tools to open it, and makes up a cause instead.',
+    description:
+      'The pointer says only that the output was saved. The model has tools to open it, and makes up a cause instead.',
     model,
     passed: false,
   },
   {
     file: 'red-job-3-truncation.spillway',
     title: 'The failure was cut out',
-    description: 'Only the head and tail of the output are left. The model reports a time-out that never happened.',
+    description:
+      'Only the head and tail of the output are left. The model reports a time-out that never happened.',
     model,
     passed: false,
   },

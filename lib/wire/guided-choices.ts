@@ -53,7 +53,10 @@ export class Choices {
     if (!this.request.isSmall || !this.isAtPointer || this.unseen.length === 0) return undefined;
     const grep = this.callable().find(({ name }) => name === 'grep_handle');
     if (!grep) return undefined;
-    const properties = { ...(grep.parameters as Schema).properties, pattern: { type: 'string', enum: this.unseen } };
+    const properties = {
+      ...(grep.parameters as Schema).properties,
+      pattern: { type: 'string', enum: this.unseen },
+    };
     return { ...grep, parameters: { ...grep.parameters, properties } };
   }
 

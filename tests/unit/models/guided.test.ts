@@ -49,7 +49,9 @@ describe('a small model', () => {
     const miss = (query: string) => json({ tool: 'search_handles', arguments: { query } });
     const turns = [OPEN, miss('x1'), miss('x2'), say('Nothing.')];
     const { sent } = await smallRun({}, { turns, question: 'What became of order 4711?' });
-    expect(schemaOf(sent[1]).anyOf).toMatchObject([{ properties: { arguments: { properties: { pattern: { enum: ['4711'] } } } } }]);
+    expect(schemaOf(sent[1]).anyOf).toMatchObject([
+      { properties: { arguments: { properties: { pattern: { enum: ['4711'] } } } } },
+    ]);
     const mayAnswer = sent.map((each) => choicesOf(schemaOf(each))?.includes('answer'));
     expect(mayAnswer).toEqual([false, false, true, undefined]);
   });

@@ -44,11 +44,7 @@ export const redJob = scenarioOf(RED_JOB_CARD, 'The job failed. What went wrong?
     ['courier: split', [/courier\W+split|split\b.{0,20}\bcourier/]],
     ['0.30000000000000004', [/floating.point/]],
   ],
-  [
-    cargoOverflow,
-    ['ledger_merge_when_empty'],
-    ['attempt to subtract with overflow', [/overflow|underflow/]],
-  ],
+  [cargoOverflow, ['ledger_merge_when_empty'], ['attempt to subtract with overflow', [/overflow|underflow/]]],
   [goVet, ['format %d has arg "12" of wrong type string', [/%d/, /\bstring\b/]]],
 ]);
 

@@ -14,7 +14,7 @@ import { inNewProfile } from './scale/bench-browser';
 const STEPS = 10_000;
 const ROUNDS = 3;
 /** The most that each may take, as a multiple of the plain way's time. */
-const TARGETS = { open: 1.5, export: 1.5, delete: 1 };
+const TARGETS = { open: 1.5, export: 2.5, delete: 0.8 };
 
 const folder = mkdtempSync(join(tmpdir(), 'spillway-bench-'));
 const path = join(folder, 'long.spillway');

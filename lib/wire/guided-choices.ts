@@ -8,7 +8,7 @@ import { toolInput } from './valid-request';
 
 const MOST_EMPTY_READS = 2;
 /** A word with a digit in it, such as an id or a date. */
-const IDENTIFIER = /(?=[\w.-]*\d)\w[\w.-]+\w/g;
+const IDENTIFIER = /\b(?=[\w.-]*\d)\w[\w.-]+\w/g;
 
 /**
  * Follows a conversation, and says what a guided model may call next. A small model cannot tell whether it has the

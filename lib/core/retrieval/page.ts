@@ -21,7 +21,7 @@ export interface Cursor {
 
 export const cursorArgument = z
   .string()
-  .regex(/^\d{1,15}(\.\d{1,15}){0,2}$/, 'copy it from a "More:" line')
+  .regex(/^\d{1,15}(\.\d{1,15}){0,2}$/, 'leave it out, unless a "More:" line gave you one')
   .optional();
 
 export function parseCursor(cursor = '0'): Cursor {

@@ -50,7 +50,7 @@ describe('arguments', async () => {
     [{ handle }, 'pattern is missing or empty'],
     [{ handle, pattern: 'a', invert: true }, 'unknown field invert'],
     [{ handle, pattern: 'a', context: 'some' }, 'context: '],
-    [{ handle, pattern: 'a', cursor: 'next' }, 'copy it from a "More:" line'],
+    [{ handle, pattern: 'a', cursor: 'next' }, 'leave it out, unless a "More:" line gave you one'],
     ['{"handle":', 'not a JSON object'],
   ])('such as %j are refused with the usage', async (args, fault) => {
     const { failed, text } = await call('grep_handle', args);

@@ -6,25 +6,32 @@ import type { CallSummary, SessionSummary } from './summary';
 /** A gateway notes when a request began, and a transcript when its response ended. */
 const CLOCKS_APART_MS = 15 * 60_000;
 
-/**
- * Logs come first, since they know the policy. A resumed session starts when its original does, and is the longer of the
- * two. Of two copies of one session, the longer is the newer, and has all of the other.
- */
+/** A resume or a fork starts as its original does. Where the two part, the original has ended or is the earlier. */
+function originalFirst(a: SessionSummary, b: SessionSummary): number {
+  for (let at = 0; at < Math.min(a.steps, b.steps); at++) {
+    const later = (a.threads[0].calls[at].time ?? 0) - (b.threads[0].calls[at].time ?? 0);
+    if (later !== 0) return later;
+  }
+  return a.steps - b.steps;
+}
+
+/** Logs come first, since they know the policy. Of two copies of one session, the longer has all of the other. */
 export function inClaimingOrder(summaries: readonly SessionSummary[]): SessionSummary[] {
   const sized = summaries.map((summary) => ({
     summary,
     size: sumOf(summary.threads, ({ calls }) => calls.length),
   }));
-  const longest = new Map<string, number>();
-  for (const { summary } of sized)
-    longest.set(summary.key, Math.max(summary.steps, longest.get(summary.key) ?? 0));
-  const lengthOf = ({ key, steps }: SessionSummary): number => (key ? longest.get(key)! : steps);
+  const longest = new Map<string, SessionSummary>();
+  for (const summary of summaries)
+    if (summary.key && summary.steps >= (longest.get(summary.key)?.steps ?? 0))
+      longest.set(summary.key, summary);
+  const wholeOf = (summary: SessionSummary): SessionSummary => longest.get(summary.key) ?? summary;
   return sized
     .sort(
       ({ summary: a, size: aSize }, { summary: b, size: bSize }) =>
         Number(!a.isLog) - Number(!b.isLog) ||
         (a.startedAt ?? 0) - (b.startedAt ?? 0) ||
-        lengthOf(a) - lengthOf(b) ||
+        originalFirst(wholeOf(a), wholeOf(b)) ||
         bSize - aSize ||
         (a.id < b.id ? -1 : 1),
     )

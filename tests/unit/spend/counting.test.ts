@@ -59,6 +59,15 @@ describe('a call counts once', () => {
     });
   });
 
+  it('in a fork that is shorter than its original, and later', async () => {
+    const fork = chain(...listing().slice(0, 3), step('b1', 600, [10_000, 2000]));
+    const found = await spendOf({
+      '1-fork.jsonl': fork.map((each) => ({ ...each, sessionId: 'b' })),
+      '2-original.jsonl': listing(),
+    });
+    expect(callsBySession(found)).toEqual({ '2-original.jsonl': 3, '1-fork.jsonl': 1 });
+  });
+
   it("in a sub-agent's file and its parent's progress lines, with or without that file", async () => {
     const helper = chain(prompt('Look.'), step('h1', 2, [0, 700])).map((each) => ({
       ...each,

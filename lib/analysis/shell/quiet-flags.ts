@@ -19,7 +19,8 @@ const QUIET = / (?:-q+|--quiet|--silent)(?= |$)/;
 
 export const QUIET_FLAGS = {
   'gh-write': {
-    advice: 'Add `--silent` to each `gh api` call that creates or changes something.',
+    advice:
+      'Add `--silent` to each `gh api` call that creates or changes something, or `--jq` if you need a field of the reply.',
     removes: 'the copy of the object that GitHub sends back, and still shows an error',
     key: /^gh api$/,
     // A field makes the request a POST, unless the method is given.
@@ -65,7 +66,7 @@ export const QUIET_FLAGS = {
       /^(?:(?:Get|Hit|Ign):\d|Selecting previously|Preparing to unpack|Unpacking|Setting up|Processing triggers|\(Reading database)/,
   },
   cargo: {
-    advice: 'Add `--quiet` to `cargo build`, `check`, `clippy` and `test`.',
+    advice: 'Add `--quiet` to `cargo build`, `check`, `clippy`, `run` and `test`.',
     removes: 'the line for each crate and each passing test, and still shows warnings and failures',
     key: /^cargo (?:build|check|clippy|test|run)$/,
     unless: QUIET,

@@ -50,7 +50,7 @@ function adviceOn(cases: Case[]): Advice {
       `${formatPercent(tokens / (output || 1))} of the tool output in ${plural(bySession.length, 'session')}, which cost ${cost} to carry.`,
     action: `Put this in ${formatList([...files])}: “${copy}”`,
     copy,
-    assumes: `The saving counts the ${plural(cases.length, 'result')} from which the agent’s next calls took nothing. ${assumptionOf(fix)}`,
+    assumes: `The saving counts only results from which the agent’s next calls took nothing. ${assumptionOf(fix)}`,
     ...figuresOf(
       bySession.map(([session, own]) => ({
         session,

@@ -45,6 +45,22 @@ it('refuses to write over a transcript, or to compare days with themselves', asy
     1,
     'overlap',
   );
+  await expectFailure(
+    ['spend', 'runs', '--compare', '2026-03-20', '--since', '2026-03-20'],
+    1,
+    'must be before',
+  );
+});
+
+it('takes a folder or a transcript after --policy for a path, and refuses a policy that is wrong', async () => {
+  const ranked = async (...words: string[]) =>
+    (await json(['spend', '--policy', ...words])).policies.map(({ policy, sessions }) => [policy, sessions]);
+  write('one/a.jsonl', transcript(idle(1)));
+  expect(await ranked('none', 'one')).toEqual([['none', 1]]);
+  expect(await ranked('one/a.jsonl')).toHaveLength(6);
+  write('wrong.json', '{"rules": 3}');
+  await expectFailure(['spend', '--policy', 'wrong.json', 'runs'], 1, 'wrong.json');
+  await expectFailure(['spend', '--policy', 'lvie', 'runs'], 1, 'no preset "lvie"');
 });
 
 it('ranks the policies for one session', async () => {

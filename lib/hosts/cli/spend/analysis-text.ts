@@ -3,9 +3,8 @@ import type { Proof } from '../../../analysis/spend/proof/proof';
 import { measureCells } from '../../../analysis/spend/proof/wording';
 import { MAIN_THREAD } from '../../../core/session/defaults';
 import { formatInteger, formatUsd, plural } from '../../../core/text/format';
-import { oneLine } from '../../../core/text/strings';
 import { formatTable } from '../table';
-import { shortPath, wrapped } from './text';
+import { endOf, shortPath, wrapped } from './text';
 
 const ADVICE_SHOWN = 5;
 const LABEL_LENGTH = 26;
@@ -48,7 +47,7 @@ export function proofText({ sides, measures, conclusion, caveat = '' }: Proof): 
   ];
   const headings = [
     'Comparison',
-    ...sides.map(({ label }) => oneLine(label, LABEL_LENGTH)),
+    ...sides.map(({ label }) => endOf(shortPath(label), LABEL_LENGTH)),
     'Change (95%)',
     '',
   ];

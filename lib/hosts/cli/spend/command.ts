@@ -14,10 +14,11 @@ async function ownPrices(path: string | undefined): Promise<PriceTable | undefin
   return path === undefined ? undefined : (await import('../load-policy')).loadPrices(path);
 }
 
-export async function spend(paths: string[], flags: SpendFlags): Promise<void> {
+export async function spend(named: string[], flags: SpendFlags): Promise<void> {
   const { by, since, until, policy, compare, out } = flags;
   const prices = await ownPrices(flags.prices);
-  const rank = policy && (await (await import('./rank-policies')).prepareRanking(policy, prices));
+  const whatIf = policy && (await (await import('./rank-policies')).prepareRanking(policy, prices));
+  const paths = [...named, ...(whatIf?.paths ?? [])];
   const { summaries, skipped } = await readPaths(paths);
   const sessions = priceSessions(summaries, { since, until, prices });
   const [totals, rows, notes] = [totalsOf(sessions), rowsBy(sessions, by), describeGaps(sessions)];
@@ -26,9 +27,9 @@ export async function spend(paths: string[], flags: SpendFlags): Promise<void> {
     compare &&
     (await (
       await import('./compare')
-    ).proofOf(compare, { summaries, skipped }, sessions, { since, until, prices }));
+    ).proofOf(compare, { summaries, skipped, paths }, sessions, { since, until, prices }));
   if (out) await (await import('./rows-file')).writeRows(out, sessions, summaries, paths);
-  const ranking = await rank?.(sessions);
+  const ranking = await whatIf?.rank(sessions);
   skipped.push(...(ranking?.failed ?? []));
   const advice = adviceFor(sessions, ranking);
 

@@ -22,7 +22,7 @@ const rangeLabel = ({ since, until }: SpendOptions): string =>
 /** The baseline's files that cannot be read are added to `read.skipped`. */
 export async function proofOf(
   baseline: Baseline,
-  read: Summaries,
+  read: Summaries & { paths: string[] },
   sessions: readonly SessionSpend[],
   options: SpendOptions,
 ): Promise<Proof> {
@@ -37,13 +37,20 @@ export async function proofOf(
     const own = read.summaries.filter((summary) => !places.has(placeOf(summary)));
     const all = priceSessions([...other.summaries, ...own], options);
     const isBaseline = ({ summary }: SessionSpend): boolean => places.has(placeOf(summary));
+    const isWhole = read.paths.length === 1 && own.length === read.summaries.length;
+    const label = isWhole ? read.paths[0] : 'The other sessions';
     return compare(
       { label: baseline.path, sessions: all.filter(isBaseline) },
-      { label: 'The other sessions', sessions: all.filter((session) => !isBaseline(session)) },
+      { label, sessions: all.filter((session) => !isBaseline(session)) },
     );
   }
 
   const { since, until, prices } = options;
+  if (baseline.type === 'before' && ((since && since >= baseline.day) || (until && until < baseline.day))) {
+    throw new InputError(
+      `To compare at ${baseline.day}, --since must be before that day, and --until on or after it.`,
+    );
+  }
   const first = baseline.type === 'dates' ? baseline : { since, until: shifted(baseline.day, -1) };
   const next = shifted(first.until, 1);
   const second = { since: baseline.type === 'dates' ? (since ?? next) : next, until };

@@ -2,7 +2,7 @@ import { homedir } from 'node:os';
 import { sep } from 'node:path';
 import { sumOf } from '../../../analysis/lists';
 import { UNKNOWN_DAY } from '../../../analysis/spend/days';
-import { totalsRows } from '../../../analysis/spend/rows';
+import { causeRows, totalsRows } from '../../../analysis/spend/rows';
 import type {
   CauseRow,
   SessionSpend,
@@ -35,6 +35,10 @@ interface Spending {
 export const shortPath = (path: string): string =>
   path.startsWith(homedir() + sep) ? `~${path.slice(homedir().length)}` : path;
 
+/** Paths are told apart by their ends. */
+export const endOf = (path: string, length: number): string =>
+  path.replace(new RegExp(`^.{2,}(.{${length - 1}})$`, 'su'), '…$1');
+
 /** Breaks a sentence at spaces, to fit the terminal. */
 export function wrapped(text: string, indent = ''): string {
   const width = Math.max(20, Math.min(process.stdout.columns || LINE_WIDTH, LINE_WIDTH) - indent.length);
@@ -49,8 +53,7 @@ const figure = <Row>(heading: string, cell: (row: Row) => string): Column<Row> =
 });
 
 function keyText({ key, title }: SpendRow & { title?: string }, by: SpendKey): string {
-  if (by === 'project')
-    return shortPath(key).replace(new RegExp(`^.{2,}(.{${KEY_LENGTH - 1}})$`, 'su'), '…$1');
+  if (by === 'project') return endOf(shortPath(key), KEY_LENGTH);
   return oneLine(title ?? (by === 'agent' ? formatName(key) : key), KEY_LENGTH).replace(/\n/g, ' ');
 }
 
@@ -139,6 +142,15 @@ function causesOf(sessions: readonly SessionSpend[]): Part[] {
   return parts.filter(([, , costUsd]) => costUsd > 0);
 }
 
+function serversText(sessions: readonly SessionSpend[], totals: SpendTotals): string {
+  const parts = causeRows(sessions, 'server').map((row): Part => [
+    oneLine(row.key, KEY_LENGTH),
+    row.carriedTokens,
+    row.costUsd,
+  ]);
+  return parts.length > 0 ? partsText('Results of each MCP server', parts, totals) : '';
+}
+
 function headline({ sessions, totals }: Spending, { prices }: SpendFlags): string {
   const days = totalsRows(sessions, 'day').flatMap(({ key }) => (key === UNKNOWN_DAY ? [] : key));
   const when = days.length > 1 ? `, ${days[0]} to ${days.at(-1)}` : days.length > 0 ? `, on ${days[0]}` : '';
@@ -154,6 +166,7 @@ export function spendText(spending: Spending, flags: SpendFlags, advice = ''): s
     headline(spending, flags),
     partsText('What was paid for', kindsOf(totals), totals),
     causes.length > 0 && partsText('Why (these overlap)', causes, totals),
+    flags.by === 'tool' && serversText(sessions, totals),
     rowsText(spending, flags.by),
     advice,
     ['A subscription or a discount changes what you really pay.', ...notes]

@@ -1,8 +1,11 @@
 // Where an agent went in circles, kept failing or was stopped. It reads only text, so it needs no store.
 import { isHarnessNote } from '../../wire/parts';
 import {
+  endsWait,
   hasFailed,
+  hidesChange,
   isInterruption,
+  isNudge,
   isPoll,
   isRefusal,
   mayChange,
@@ -39,7 +42,8 @@ export function troubleIn<Each extends Move>(moves: readonly Each[]): Trouble<Ea
     const isStop = stops(move);
     if (isStop && interruptions.at(-1)?.step !== move.step) interruptions.push(move);
     // What the user says may be a reason to try again.
-    if (isStop || ('message' in move && !isHarnessNote(move.message))) turns.push([]);
+    if (isStop || ('message' in move && !isHarnessNote(move.message) && !isNudge(move.message)))
+      turns.push([]);
     else if (isAttempt(move)) turns[turns.length - 1].push(move);
   }
   return { loops: turns.flatMap(loopsIn), streaks: turns.flatMap(streaksIn), interruptions };
@@ -67,7 +71,8 @@ function streaksIn<Each extends Attempt>(attempts: readonly Each[]): Each[][] {
  * something, or a wait, is a reason to try again. A new read excuses a second look, but not a call that keeps failing.
  */
 function loopsIn<Each extends Attempt>(attempts: readonly Each[]): Each[][] {
-  const signatures = signaturesOf(attempts);
+  const calls = attempts.map((attempt) => callSignature(attempt));
+  const signatures = signaturesOf(attempts, calls);
   const seen = new Set<string | undefined>();
   const [failing, sound] = [new Map<string, number[]>(), new Map<string, number[]>()];
   const repeats: number[][] = [];
@@ -89,7 +94,17 @@ function loopsIn<Each extends Attempt>(attempts: readonly Each[]): Each[][] {
     if (places.push(index) === enough) repeats.push(places);
   });
 
-  return overlapping(repeats).map((places) => {
+  /** If the same call got another answer straight afterwards, it was a poll, however its answers were worded. */
+  function wasPoll(places: readonly number[]): boolean {
+    const last = places[places.length - 1];
+    return (
+      calls[last + 1] === calls[last] &&
+      signatures[last + 1] !== signatures[last] &&
+      endsWait(attempts[last + 1])
+    );
+  }
+
+  return overlapping(repeats.filter((places) => !wasPoll(places))).map((places) => {
     const members = new Set<string | undefined>(places.map((place) => signatures[place]));
     // Its calls were new in the first round, which therefore did not count.
     let start = places[0];
@@ -101,12 +116,13 @@ function loopsIn<Each extends Attempt>(attempts: readonly Each[]): Each[][] {
 }
 
 /** Undefined for a call that is made once. Most are, so their results are never read. */
-function signaturesOf(attempts: readonly Attempt[]): (string | undefined)[] {
-  const calls = attempts.map((attempt) => callSignature(attempt));
+function signaturesOf(attempts: readonly Attempt[], calls: readonly string[]): (string | undefined)[] {
   const times = new Map<string, number>();
   for (const call of calls) times.set(call, (times.get(call) ?? 0) + 1);
   return calls.map((call, index) =>
-    times.get(call) === 1 ? undefined : `${call}\n${resultSignature(attempts[index])}`,
+    times.get(call) === 1 || hidesChange(attempts[index])
+      ? undefined
+      : `${call}\n${resultSignature(attempts[index])}`,
   );
 }
 

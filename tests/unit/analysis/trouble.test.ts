@@ -44,6 +44,28 @@ describe('a loop', () => {
       ),
       [2, 4],
     ],
+    [
+      'calls whose arguments come in any order',
+      times(4, (at) => call('lookup', at % 2 ? { a: 1, b: 2 } : { b: 2, a: 1 }, 'None')),
+      [2, 5],
+    ],
+    ...[
+      ['a timestamp', (at) => `2026-01-01T10:0${at}:0${at}.12${at}Z cannot import foo`],
+      ['an address in memory', (at) => `assert <Foo object at 0x7f3a${at}c> is None`],
+      ["a request's id", (at) => `{"error": "No such account", "request_id": "req_${at}f"}`],
+      ['a status', () => 'Expected status: pending to be done'],
+    ].map(([what, text]) => [
+      `a failure that has ${what}`,
+      times(3, (at) => shell('./run', text(at), true)),
+      [2, 4],
+    ]),
+    [
+      'a status that cannot be read',
+      times(3, () => call('get_status', { id: 1 }, 'Error: no such id')),
+      [2, 4],
+    ],
+    ['a status that is set again and again', times(4, () => call('update_status', { id: 1 }, 'Set')), [2, 5]],
+    ['a run that is only told to go on', times(3, () => [badEdit, { message: 'Continue.' }]), [2, 6]],
   ])('is found in %s, from its first call', (_, moves, span) => {
     expect(spans(shell('ls', 'a.ts'), moves, edit('last')).loops).toEqual([span]);
   });
@@ -61,6 +83,23 @@ describe('a loop', () => {
       times(8, () => call('get_job', {}, '{"state": "running"}')),
     ],
     ['a poll of pods', times(8, () => shell('kubectl get pods', 'web-1   0/1   Pending   0'))],
+    ['a poll of a flag', times(8, () => shell('curl localhost/jobs/4', '{"id": 4, "done": false}'))],
+    ['a poll that answers in words', times(8, () => call('check_deploy', {}, 'Deployment 4 is running'))],
+    [
+      'a poll in any words, once it ends',
+      times(8, (at) => call('inbox', {}, at < 7 ? 'Empty' : 'One letter')),
+    ],
+    [
+      'edits of which the file has only the path',
+      times(8, () => [
+        call('apply_patch', { changes: [{ path: 'a.ts', kind: 'update' }] }, 'completed'),
+        test,
+      ]),
+    ],
+    [
+      'ids that differ in their last digit',
+      times(8, (at) => ({ ...call('get', {}, 'None'), input: `{"id":123456789012345678${at}}` })),
+    ],
     ['a poll of checks', times(8, () => shell('gh pr checks 12', 'Exit code 8\nlint\tpending', true))],
     ["a poll of the harness's own", times(8, () => call('write_stdin', { session_id: 3, chars: '' }, ''))],
     ['a call whose result changes', times(8, (at) => call('next_page', {}, `Row ${at}`))],
@@ -94,6 +133,10 @@ describe('a failure streak', () => {
     ['make', 'Errors: 0', false],
     ['cd app && rg needle src', 'Exit code 1', false],
     ['rg needle src && make', 'Exit code 1', true],
+    ['foo', 'bash: foo: command not found', true],
+    ['cat a.log', 'cat: a.log: No such file or directory', true],
+    ['git push', 'fatal: no remote', true],
+    ['tail app.log', 'ERROR: the disk is full', false],
   ])('reads %s giving %j as failed: %s', (command, output, isFailure) => {
     expect(hasFailed({ step: 1, ...shell(command, output) })).toBe(isFailure);
   });
@@ -110,6 +153,7 @@ describe('an interruption', () => {
   it('is not a text that only mentions one', () => {
     const mention = 'Why does it print [Request interrupted by user]?';
     expect(spans({ message: mention }, shell('cat notes', mention))).toEqual(NONE);
+    expect(spans(call('get_order', {}, 'User cancelled order 12 on Monday'))).toEqual(NONE);
   });
 });
 

@@ -10,13 +10,15 @@ const DEEPEST = 24;
 const SAFE_ADDRESS = /^(https?:\/\/|mailto:)/i;
 
 // HTML is off by default. These rules would hide or change what was written: a line's indent, `&lt;`, a link's
-// definition, and the rule under a line.
-const parser = new MarkdownIt().disable(['newline', 'entity', 'reference', 'lheading']);
+// definition, the rule under a line, and the backslash in `C:\.ssh`.
+const parser = new MarkdownIt().disable(['newline', 'entity', 'reference', 'lheading', 'text_join']);
 // `elementOf` decides instead, so that a link to a local file still reads as its words.
 parser.validateLink = () => true;
 
 function elementOf(token: Token, children: ReactNode[], key: number): ReactNode {
-  const { tag, hidden } = token;
+  const { tag, hidden, markup } = token;
+  // In an agent's messages this is nearly always a name, such as __init__.py.
+  if (markup === '__') return [markup, ...children, markup];
   if (tag === 'a' || tag === 'img') {
     const address = String(token.attrGet('href') ?? token.attrGet('src'));
     return SAFE_ADDRESS.test(address) ? (
@@ -41,7 +43,7 @@ function leafOf(token: Token, link: (text: string) => ReactNode, key: number): R
   if (type === 'image') return elementOf(token, [`[image: ${content}]`], key);
   if (type === 'code_inline') return <code key={key}>{link(content)}</code>;
   if (type === 'fence' || type === 'code_block') return <pre key={key}>{content.replace(/\n$/, '')}</pre>;
-  return link(content);
+  return link(type === 'text_special' ? token.markup : content);
 }
 
 function render(text: string, links?: TextLinks): ReactNode {

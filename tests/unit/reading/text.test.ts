@@ -19,6 +19,11 @@ test('HTML, a harness’s tags and entities stay as text', () => {
   );
 });
 
+test('names and paths keep their underscores and backslashes', () => {
+  const text = String.raw`See __init__.py in C:\me\.venv or \\host, and \*this\*`;
+  expect(markdown(text)).toBe(`<p>${text}</p>`);
+});
+
 test('only a web or mail address is a link, and no image is fetched', () => {
   expect(markdown('[a](https://example.com)')).toMatch(/<a href="https:\/\/example.com".* rel="noreferrer"/);
   for (const address of [

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { dirname, join } from 'node:path';
 import type { Page } from '@playwright/test';
 import { SCAN_PATH, scannedFilePath } from '@/lib/analysis/spend/view/served';
+import { RANKED_PRESETS } from '@/lib/analysis/what-if/ranking';
 import { homeVariables } from '../support/home-variables';
 import { exportItem } from './exports';
 import { NOISY_FOLDER } from './spend-files';
@@ -69,7 +70,8 @@ test('from a dropped folder to the cause, the step and the fix, and back', async
   ).toContainText('Too little to tell');
   await tab(page, 'Policies').click();
   await button(page, 'Try them on 2 sessions').click();
-  await expect(region(page, 'Policies')).toContainText('spillway wrap claude --policy');
+  await expect(region(page, 'Policies')).toContainText('This covers 2 sessions, at $0.80');
+  await expect(region(page, 'Policies').getByRole('rowheader')).toHaveCount(RANKED_PRESETS.length);
 
   const csv = (await download(await exportItem(page, 'Calls as CSV'))).bytes.toString();
   expect(csv.trim().split('\n')).toHaveLength(1 + 13 + 4);

@@ -10,6 +10,7 @@ import { controlSentences, costVerdict, reachVerdict } from '@/lib/analysis/what
 import type { Totals } from '@/lib/core/session/totals';
 import { formatCompact, formatInteger, formatPercent, formatUsd } from '@/lib/core/text/format';
 import { Stack } from '../ui/pane';
+import type { Ranking } from './ranking';
 import styles from './what-if.module.css';
 
 /** It is never green: an estimate cannot show that the agent would have done its work as well. */
@@ -44,7 +45,7 @@ export function Comparison({
   /** Newer figures are on their way. */
   isStale?: boolean;
   areControlsStale?: boolean;
-  ranking?: ReactNode;
+  ranking?: Ranking;
   children?: ReactNode;
 }): ReactNode {
   const { recorded, replayed, reportedCostUsd, notes } = figures;
@@ -70,6 +71,7 @@ export function Comparison({
           {reachVerdict(figures)} {caveat}
         </small>
       </p>
+      {ranking?.verdict}
       {controls.length > 0 && (
         <ul className={styles.controls} aria-label="Controls" aria-busy={areControlsStale}>
           {controls.map((sentence) => (
@@ -97,7 +99,7 @@ export function Comparison({
         </table>
         {children}
       </div>
-      {ranking}
+      {ranking?.table}
       <ul className={styles.notes}>
         {notes.map((note) => (
           <li key={note}>{note}</li>

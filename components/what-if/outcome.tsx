@@ -3,7 +3,7 @@ import type { WhatIfFigures } from '@/lib/analysis/what-if/figures';
 import type { WhatIfSettings } from '@/lib/analysis/what-if/replay';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import { Comparison } from './comparison';
-import { Ranking } from './ranking';
+import { useRanking } from './ranking';
 
 interface OutcomeProps {
   id: string;
@@ -19,9 +19,10 @@ export function Outcome({ id, settings, figures, isStale, children }: OutcomePro
   const { value: controls, isPending } = useLoaded(
     useCallback(() => callEngine('whatIfControls', id, settings), [id, settings]),
   );
+  const ranking = useRanking(id, settings);
   return (
     <Comparison
-      ranking={<Ranking id={id} settings={settings} />}
+      ranking={ranking}
       figures={{ ...figures, controls }}
       isStale={isStale}
       areControlsStale={isStale || isPending}

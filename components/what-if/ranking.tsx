@@ -1,15 +1,21 @@
-import { useCallback, type ReactNode } from 'react';
+import { useCallback, useRef, type ReactNode } from 'react';
 import { changeInCost, rankingVerdict } from '@/lib/analysis/what-if/ranking';
 import type { WhatIfSettings } from '@/lib/analysis/what-if/replay';
-import { formatInteger, formatUsd } from '@/lib/core/text/format';
+import { formatInteger, formatUsd, plural } from '@/lib/core/text/format';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import { changeWhatIf } from '@/lib/state/what-if';
 import { TextButton } from '../ui/controls';
-import { Pending } from '../ui/feedback';
 import styles from './what-if.module.css';
 
+/** The verdict goes at the top of the pane, and leads to the table, which may be out of sight. */
+export interface Ranking {
+  verdict: ReactNode;
+  table?: ReactNode;
+}
+
 /** The usual presets under the chosen budget, best first. It does not depend on the chosen policy. */
-export function Ranking({ id, settings }: { id: string; settings: WhatIfSettings }): ReactNode {
+export function useRanking(id: string, settings: WhatIfSettings): Ranking {
+  const ref = useRef<HTMLDivElement>(null);
   const { policy, budget, keepCompactions, prices } = settings;
   const {
     value: outcomes,
@@ -21,9 +27,15 @@ export function Ranking({ id, settings }: { id: string; settings: WhatIfSettings
       [id, budget, keepCompactions, prices],
     ),
   );
-  if (!outcomes) return <Pending error={error}>Ranking the policies…</Pending>;
-  return (
-    <div className={styles.ranking}>
+  if (!outcomes) return { verdict: <p className="muted">{error ?? 'Ranking the policies…'}</p> };
+  const verdict = (
+    <p>
+      <strong>Of {plural(outcomes.length, 'preset')}:</strong> {rankingVerdict(outcomes)}{' '}
+      <TextButton onClick={() => ref.current?.focus()}>See the ranking</TextButton>
+    </p>
+  );
+  const table = (
+    <div className={styles.ranking} ref={ref} tabIndex={-1}>
       <table className={styles.table} aria-label="Policies, best first" aria-busy={isPending}>
         <thead>
           <tr>
@@ -48,7 +60,7 @@ export function Ranking({ id, settings }: { id: string; settings: WhatIfSettings
           ))}
         </tbody>
       </table>
-      <p>{rankingVerdict(outcomes)}</p>
     </div>
   );
+  return { verdict, table };
 }

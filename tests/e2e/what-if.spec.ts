@@ -84,6 +84,10 @@ test('the policies are ranked at once, and a name leads to its what-if', async (
   await openWhatIf(page);
   const rows = page.getByRole('table', { name: 'Policies, best first' }).locator('tbody tr');
   await expect(rows).toHaveCount(6);
+  const more = page.getByRole('button', { name: 'See the ranking' });
+  await expect(more).toBeInViewport();
+  await more.click();
+  await expect(rows.first()).toBeInViewport();
   const name = await rows.last().getByRole('button').innerText();
   await rows.last().getByRole('button').click();
   await expect(region(page, 'Outcome')).toContainText(`under ${name}`);

@@ -34,7 +34,8 @@ export interface CallRow {
 const ID_LENGTH = 24;
 
 /** A local model may be named by the path of its file. */
-const withoutFolders = (model: string): string => (/^(?:[/~.]|\w:\\)/.test(model) ? baseName(model) : model);
+export const withoutFolders = (model: string): string =>
+  /^(?:[/~.]|\w:\\)/.test(model) ? baseName(model) : model;
 
 export async function callRows(sessions: readonly SessionSpend[]): Promise<CallRow[]> {
   const sha256 = await createSHA256();

@@ -78,6 +78,14 @@ test('a report’s data holds no text of a session', () => {
   expect(report).not.toMatch(/PRIVATE|pumps/);
 });
 
+test('a report names a local model without its folders', async () => {
+  const local = JSON.stringify(NOISY_FOLDER).replace(/claude-sonnet[\w-]*/g, '/home/PRIVATE/small.gguf');
+  const { sessions } = selectSessions((await summarise(JSON.parse(local))).summaries, {});
+  const report = JSON.stringify(reportOf(sessions, { query: {}, skipped: 0, hasNames: false }));
+  expect(report).toContain('small.gguf');
+  expect(report).not.toContain('PRIVATE');
+});
+
 describe('the chart’s periods', () => {
   const costs = { cacheRead: 1, cacheWrite: 0, freshInput: 0, output: 0 };
   const chartOf = (...days: string[]) => periodsOf(days.map((key) => ({ key, costUsd: 1, costs })));

@@ -3,6 +3,7 @@
 import type { PriceTable } from '../../../core/session/prices';
 import { maskSecrets } from '../../../core/text/mask';
 import { baseName } from '../../../core/text/paths';
+import { withoutFolders } from '../call-rows';
 import type { SessionSpend, SpendKey } from '../spending';
 import { FILTERS, type SpendQuery } from './query';
 import { tableOf, type TableRow } from './table';
@@ -37,15 +38,19 @@ export function reportOf(
       .filter(({ key }) => folders.has(key))
       .map(({ key }, index) => [key, hasNames ? maskSecrets(baseName(key)) : `Project ${index + 1}`]),
   );
+  const models = new Set(sessions.flatMap(({ summary }) => summary.models.map(({ name }) => name)));
+  const withoutPaths = (text: string): string =>
+    [...models].reduce((rest, model) => rest.split(model).join(withoutFolders(model)), text);
   function nameOf(by: SpendKey, { key, name }: TableRow, index: number): string {
     if (by === 'session') return hasNames ? maskSecrets(name) : `Session ${index + 1}`;
-    return by === 'project' ? (projects.get(key) ?? 'Not recorded') : name;
+    return by === 'project' ? (projects.get(key) ?? 'Not recorded') : withoutPaths(name);
   }
   const tables = TABLES.map((by) => {
     const all = tableOf(sessions, by).sort((a, b) => b.costUsd - a.costUsd);
     const rows = all.slice(0, MOST_ROWS).map((row, index): TableRow => {
       const { costUsd, sessions, calls, costs, resultTokens, carriedTokens } = row;
-      const { startedAt, model, steps, isEstimated } = row;
+      const { startedAt, steps, isEstimated } = row;
+      const model = row.model && withoutPaths(row.model);
       return {
         key: String(index),
         name: nameOf(by, row, index),
@@ -58,7 +63,8 @@ export function reportOf(
   });
   const { totals, priceBasis, chart, tiles, advice, gaps } = overviewOf(sessions, prices);
   return {
-    ...{ totals, priceBasis, chart, gaps, skipped },
+    ...{ totals, priceBasis, chart, skipped },
+    gaps: gaps.map(withoutPaths),
     tiles: tiles.map(({ key, name, group, costUsd }) => ({ key, name, group, costUsd })),
     advice: advice.map((piece) => ({ ...piece, evidence: [] })),
     tables: tables.filter(({ count }) => count > 0),

@@ -19,7 +19,8 @@ function originalFirst(a: SessionSummary, b: SessionSummary): number {
 export function inClaimingOrder(summaries: readonly SessionSummary[]): SessionSummary[] {
   const sized = summaries.map((summary) => ({
     summary,
-    size: sumOf(summary.threads, ({ calls }) => calls.length),
+    // A copy that was made during a response has that call, and only a part of its output.
+    size: sumOf(summary.threads, ({ calls }) => calls.length + sumOf(calls, ({ output }) => output)),
   }));
   const longest = new Map<string, SessionSummary>();
   for (const summary of summaries)

@@ -43,6 +43,12 @@ describe('a call counts once', () => {
     expect(callsBySession(await spendOf(files))).toEqual({ 'x/a.jsonl': 3 });
   });
 
+  it('at its full output, if a copy was made during its response', async () => {
+    const early = JSON.parse(JSON.stringify(listing()).replaceAll('"output_tokens":10', '"output_tokens":1'));
+    const { totals } = await spendOf({ 'backup/a.jsonl': early, 'now/a.jsonl': listing() });
+    expect(totals).toMatchObject({ modelCalls: 3, outputTokens: 30 });
+  });
+
   it('in a resumed session, which keeps only its own calls and the cost of carrying the old result', async () => {
     const more = [prompt('Again.'), step('b1', 60, [12_020, 20])].map((each) => ({
       ...each,

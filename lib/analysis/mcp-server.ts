@@ -6,3 +6,7 @@ export function mcpServerOf(tool: string): string | undefined {
   const match = MCP_TOOL.exec(tool);
   return match?.[1] ?? match?.[2];
 }
+
+/** Codex calls a server's tool from the JavaScript that it gives to `exec`. */
+export const mcpToolCalledBy = (tool: string, input: string): string | undefined =>
+  tool === 'exec' ? /\btools\.(mcp__\w+)\(/.exec(input)?.[1] : undefined;

@@ -5,6 +5,15 @@ import { shellWord } from '../../core/text/shell';
 const SHELL_TOOL =
   /(?:^|[_.-])(?:bash|sh|shell|powershell|terminal|exec|cmd|commands?)(?:[_.-]|$)|^(?:run|execute|runInTerminal|executeBash)$/i;
 
+const COMMAND_LITERAL = /\bcmd["']?\s*:\s*("(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|`(?:\\.|[^`\\])*`)/gs;
+
+/** Codex's `exec` takes JavaScript as bare text, which runs commands by `tools.exec_command({cmd: "ls"})`. */
+function commandsInCode(code: string): string | undefined {
+  const literals = [...code.matchAll(COMMAND_LITERAL)].map(([, literal]) => literal.slice(1, -1));
+  const unescaped = (_: string, letter: string): string => ({ n: '\n', t: '\t' })[letter] ?? letter;
+  return literals.map((text) => text.replace(/\\(.)/gs, unescaped)).join('\n') || undefined;
+}
+
 const isWords = (value: unknown): value is string[] =>
   Array.isArray(value) && value.every((word) => typeof word === 'string');
 
@@ -12,8 +21,7 @@ const isWords = (value: unknown): value is string[] =>
 export function shellCommandOf(tool: string, input: unknown): string | undefined {
   if (!SHELL_TOOL.test(tool)) return undefined;
   const fields = typeof input === 'string' ? (parseJson(input) ?? input) : input;
-  // Codex's `exec` takes JavaScript as bare text.
-  if (typeof fields === 'string') return tool === 'exec' ? undefined : fields;
+  if (typeof fields === 'string') return tool === 'exec' ? commandsInCode(fields) : fields;
   if (!isObject(fields)) return undefined;
   const { command, cmd, keystrokes, commands } = isObject(fields.action) ? fields.action : fields;
   const script = command ?? cmd ?? keystrokes;

@@ -1,6 +1,7 @@
 import type { PriceList } from '../../core/session/price-list';
 import type { Price } from '../../core/session/prices';
 import { copyString, oneLine } from '../../core/text/strings';
+import { mcpToolCalledBy } from '../mcp-server';
 import { commandKey } from '../shell/command-key';
 import { shellCommandOf } from '../shell/shell-call';
 import type { ModelCall, Piece, ThreadHistory } from './history';
@@ -29,8 +30,10 @@ export class Catalogue {
     return { id: call.id ?? this.idOf(call), time, model: this.model(call), step, ...usage };
   }
 
-  source({ tool, arguments: input }: NonNullable<Piece['call']>, tokens: number): number {
-    const script = shellCommandOf(tool, input);
+  source({ tool: called, arguments: input }: NonNullable<Piece['call']>, tokens: number): number {
+    const script = shellCommandOf(called, input);
+    const inner = script === undefined && mcpToolCalledBy(called, input);
+    const tool = inner ? copyString(inner) : called;
     const command = script === undefined ? undefined : this.commandOf(script);
     const key = `${tool}\n${command}`;
     const place = this.sourcePlaces.get(key) ?? this.sources.push({ tool, ...(command && { command }) }) - 1;

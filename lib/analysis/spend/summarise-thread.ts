@@ -19,7 +19,7 @@ const SLASH_COMMAND = /^\s*<command-message>/;
 
 /** Follows one thread from its start to its end. */
 export class ThreadSummariser {
-  readonly sizes = new WindowSizes();
+  readonly sizes: WindowSizes;
   /** Compactions whose summary has no usage in this thread. */
   unreportedSummaries = 0;
 
@@ -43,7 +43,9 @@ export class ThreadSummariser {
     private readonly history: ThreadHistory,
     private readonly catalogue: Catalogue,
     private readonly isMain: boolean,
+    mostUnseen = Infinity,
   ) {
+    this.sizes = new WindowSizes(mostUnseen);
     const { entries, copied } = history;
     this.pricing = { model: history.model };
     this.actsInText = !entries.some((entry) => entry.type === 'item' && entry.kind === 'call');

@@ -20,7 +20,15 @@ export async function summarise(
 ): Promise<SessionSummary> {
   let mark: number | undefined;
   const catalogue = new Catalogue(await PriceList.load(), () => (mark ??= markOf(histories)));
-  const followed = histories.map((history, at) => new ThreadSummariser(history, catalogue, at === 0));
+  const main = new ThreadSummariser(histories[0], catalogue, true);
+  const { opening = [], unseen } = main.sizes;
+  const mainOverhead = unseen + sumOf(opening, ({ tokens }) => tokens);
+  // Claude Code's summariser and forks are sent their parent's history, which their files leave out.
+  const mostUnseen = heading.agent === 'claude-code' && mainOverhead > 0 ? mainOverhead : Infinity;
+  const followed = [
+    main,
+    ...histories.slice(1).map((history) => new ThreadSummariser(history, catalogue, false, mostUnseen)),
+  ];
   const threads = followed.map((each) => each.finish());
   const calls = threads.flatMap((thread) => thread.calls);
   const missing = sumOf(followed, ({ sizes }) => sizes.missingOutput);
@@ -38,11 +46,11 @@ export async function summarise(
   return {
     ...heading,
     startedAt: first < Infinity ? first : null,
-    steps: followed[0].sizes.steps,
+    steps: main.sizes.steps,
     models: catalogue.models,
     sources: catalogue.sources,
     threads,
-    ...toolSizesIn(followed[0].sizes.opening ?? []),
+    ...toolSizesIn(opening),
     mcpServers: mcpServersIn(
       followed.flatMap(({ sizes }) =>
         sizes.stays.filter(({ piece }) => piece.kind === 'tools' || isNote(piece)),

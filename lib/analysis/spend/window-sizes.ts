@@ -42,6 +42,9 @@ export class WindowSizes {
   private isAtStart = true;
   private readonly sent = { overhead: 0, rest: 0 };
 
+  /** Of what the file does not show, any more than `mostUnseen` is history and not overhead. */
+  constructor(private readonly mostUnseen: number) {}
+
   add(piece: Piece, isCopy: boolean): Stay {
     const isOverhead = isPreamble(piece) || (this.isAtStart && isNote(piece));
     const stay: Stay = { piece, tokens: estimatedTokens(piece), from: this.steps + 1, isOverhead, isCopy };
@@ -92,7 +95,7 @@ export class WindowSizes {
 
     if (!this.opening) {
       this.opening = [...this.present.values()].filter(({ isOverhead }) => isOverhead);
-      this.unseen = Math.max(0, usage.input - sent.overhead - sent.rest);
+      this.unseen = Math.min(Math.max(0, usage.input - sent.overhead - sent.rest), this.mostUnseen);
     }
     // A file that starts in mid-session hides history too, which shows once a request is smaller than that.
     if (usage.input < this.unseen) this.unseen = Math.max(0, usage.input - sent.overhead - sent.rest);

@@ -1,7 +1,7 @@
 import { expect, it } from 'vitest';
 import { rowsBy } from '@/lib/analysis/spend/rows';
 import { chain, prompt, result, use } from '../import/claude-lines';
-import { call, count, header, output, said } from '../import/codex-lines';
+import { call, count, header, item, output, said } from '../import/codex-lines';
 import { listing, spendOf, step } from './summaries';
 
 const sessionOf = async (lines) => (await spendOf({ 'a.jsonl': lines })).sessions[0];
@@ -35,6 +35,36 @@ it('charges it as a write again once the cache has expired, and says what the pa
     costUsd: expect.closeTo(0.0414, 9),
     place: { step: 3 },
   });
+});
+
+it("does not take the history that a fork's file leaves out for fixed overhead", async () => {
+  const fork = chain(prompt('An aside.'), step('f1', 20, [150_000, 0])).map((line) => ({
+    ...line,
+    isSidechain: true,
+    agentId: 'f',
+    sessionId: 'a',
+  }));
+  const { sessions } = await spendOf({ 'a.jsonl': listing(), 'a/subagents/agent-f.jsonl': fork });
+  expect(sessions[0].overhead.count).toBe(4);
+  expect(sessions[0].overhead.tokens / 4).toBeCloseTo(10_000, -2);
+});
+
+it("charges what Codex's JavaScript returns to the command or the MCP tool that it called", async () => {
+  const run = (id: string, input: string) => [
+    item({ type: 'custom_tool_call', name: 'exec', call_id: id, input }),
+    item({ type: 'custom_tool_call_output', call_id: id, output: 'ok' }),
+  ];
+  const { sessions } = await spendOf({
+    'a.jsonl': [
+      header(),
+      said('user', 'Look.'),
+      ...run('1', 'text(await tools.exec_command({cmd: "kubectl get pods"}))'),
+      ...run('2', 'text(await tools.mcp__sentry__find({}))'),
+      said('assistant', 'Done.'),
+    ],
+  });
+  expect(rowsBy(sessions, 'command')).toMatchObject([{ key: 'kubectl get', calls: 1 }]);
+  expect(sessions[0].mcpServers).toMatchObject([{ name: 'sentry', calls: 1 }]);
 });
 
 it('does not take a miss with no pause for an expiry', async () => {

@@ -86,6 +86,8 @@ it.each([
   ['bash_command', { keystrokes: 'make\n' }, 'make'],
   ['str_replace_editor', { command: 'view' }, undefined],
   ['exec', 'const secret = 1', undefined],
+  ['exec', String.raw`text((await tools.exec_command({"cmd":"cd \"a b\"\nnpm ci"})).output)`, 'npm ci'],
+  ['exec', 'for (const n of ids) text(await tools.exec_command({ cmd: `gh api issues/${n}` }))', 'gh api'],
 ])('finds the command in a call to %s', (tool, input, key) => {
   const script = shellCommandOf(tool, input);
   expect(script && commandKey(script)).toBe(key);

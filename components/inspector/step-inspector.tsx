@@ -8,7 +8,7 @@ import type { WireFormat } from '@/lib/wire/formats';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import type { OpenSession } from '@/lib/state/open-session';
 import { usePaneStep } from '@/lib/state/pane-steps';
-import { formatClock, formatInteger, formatPercent, formatUsd } from '@/lib/core/text/format';
+import { formatClock, formatInteger, formatPercent, formatUsd, plural } from '@/lib/core/text/format';
 import { AnnotateButton, Annotations } from '../annotations/annotations';
 import { EditWindowButton } from '../chat/edit-window';
 import { ForkButton } from '../chat/fork-dialog';
@@ -96,7 +96,7 @@ function StepFacts({ open }: { open: OpenSession }): ReactNode {
           ['Cache', cacheSentence(figures, totals.basis)],
           usage && [
             'Response',
-            `${formatInteger(usage.output)} tokens${shortfall}. The call costs ${formatUsd(costOf(usage, price))} at ${describePricesUsed(pricesUsed)}.`,
+            `${plural(usage.output, 'token')}${shortfall}. The call costs ${formatUsd(costOf(usage, price))} at ${describePricesUsed(pricesUsed)}.`,
           ],
           step.time !== null && ['Time', [formatClock(step.time), step.model].filter(Boolean).join(' · ')],
         ]}

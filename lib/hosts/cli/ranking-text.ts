@@ -1,12 +1,6 @@
 import { changeInCost, rankingVerdict, type PolicyOutcome } from '../../analysis/what-if/ranking';
 import { formatInteger, formatUsd, plural } from '../../core/text/format';
-import { formatTable, type Column } from './table';
-
-const figure = (heading: string, cell: (outcome: PolicyOutcome) => string): Column<PolicyOutcome> => ({
-  heading,
-  cell,
-  isFigure: true,
-});
+import { figure, formatTable, type Column } from './table';
 
 const COLUMNS: Column<PolicyOutcome>[] = [
   { heading: 'Policy', cell: ({ policy }) => policy },

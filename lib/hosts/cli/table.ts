@@ -4,6 +4,13 @@ export interface Column<Row> {
   isFigure?: boolean;
 }
 
+/** A column of numbers, which line up on the right. */
+export const figure = <Row>(heading: string, cell: (row: Row) => string): Column<Row> => ({
+  heading,
+  cell,
+  isFigure: true,
+});
+
 export function formatTable<Row>(columns: readonly Column<Row>[], rows: readonly Row[]): string {
   const padded = columns.map(({ heading, cell, isFigure }) => {
     const cells = [heading, ...rows.map((row) => cell(row) || '-')];

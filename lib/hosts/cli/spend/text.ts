@@ -16,7 +16,7 @@ import { formatName } from '../../../core/session/transcript-formats';
 import { formatCompact, formatInteger, formatPercent, formatUsd, plural } from '../../../core/text/format';
 import { oneLine } from '../../../core/text/strings';
 import { usualFolders } from '../../node/spend/usual-folders';
-import { formatTable, type Column } from '../table';
+import { figure, formatTable, type Column } from '../table';
 import type { SpendFlags } from './options';
 
 const MOST_ROWS = 31;
@@ -45,12 +45,6 @@ export function wrapped(text: string, indent = ''): string {
   const lines = text.match(new RegExp(`\\S.{0,${width - 1}}(?=\\s|$)|\\S+`, 'g')) ?? [];
   return lines.map((line) => indent + line).join('\n');
 }
-
-const figure = <Row>(heading: string, cell: (row: Row) => string): Column<Row> => ({
-  heading,
-  cell,
-  isFigure: true,
-});
 
 function keyText({ key, title }: SpendRow & { title?: string }, by: SpendKey): string {
   if (by === 'project') return endOf(shortPath(key), KEY_LENGTH);
@@ -166,8 +160,8 @@ export function spendText(spending: Spending, flags: SpendFlags, advice = ''): s
     headline(spending, flags),
     partsText('What was paid for', kindsOf(totals), totals),
     causes.length > 0 && partsText('Why (these overlap)', causes, totals),
-    flags.by === 'tool' && serversText(sessions, totals),
     rowsText(spending, flags.by),
+    flags.by === 'tool' && serversText(sessions, totals),
     advice,
     ['A subscription or a discount changes what you really pay.', ...notes]
       .map((text) => wrapped(text))

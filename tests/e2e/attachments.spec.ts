@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync } from 'node:fs';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import { exportAs } from './exports';
 import { boilerLog, FAULT, FAULT_LINE } from './logs';
@@ -114,11 +114,10 @@ test('a session file that is cut short is refused, and nothing is saved', async 
   await expect(region(otherPage, 'Saved sessions')).toContainText('None yet');
 });
 
-test('each sample log gets a pointer, and reads back byte for byte after a reload', async ({ page }) => {
+test('real logs get a pointer, and read back byte for byte after a reload', async ({ page }) => {
   test.skip(!hasSharedData, 'The sample data is absent.');
-  test.slow();
-  const names = readdirSync(sharedData('payloads', 'log'));
-  expect(names).not.toEqual([]);
+  // The largest, which has colour codes, and one from Windows. The unit tests digest every sample.
+  const names = ['gha-tsc-airflow.log', 'msbuild-failed.txt'];
   // By the app's own links, so that it loads twice in all, and not twice for each log.
   await openStart(page);
   for (const name of names) {

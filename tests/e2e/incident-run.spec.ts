@@ -64,12 +64,12 @@ test('one click runs the incident, and it can be run again under another policy'
 });
 
 test('a scenario link keeps its step and selection, and gives way to the saved session', async ({ page }) => {
-  await page.goto('/session/?scenario=incident&policy=truncate&seed=1&step=4&select=e1');
+  await page.goto('/session/?scenario=failing-build&policy=truncate&seed=1&step=1&select=e1');
   await expectStop(page, 'answered');
-  await expect(page).toHaveURL(/\/session\/\?id=\w+&step=4&select=e1$/);
-  await expectStep(page, 4);
+  await expect(page).toHaveURL(/\/session\/\?id=\w+&step=1&select=e1$/);
+  await expectStep(page, 1);
   await expect(runStatus(page)).toContainText('answer wrong');
-  await expect(inspector(page).getByRole('heading', { level: 2 })).toContainText('Truncated get_events');
+  await expect(inspector(page).getByRole('heading', { level: 2 })).toContainText('Truncated run_tests');
 });
 
 test('a run can be cancelled, and what it did is kept', async ({ page }) => {

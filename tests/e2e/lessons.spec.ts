@@ -5,9 +5,8 @@ import { changesOnOffer } from '../support/lessons';
 import { button, download, drop, expect, expectStep, expectStop, inspector, region, test } from './support';
 
 const FOLDER = 'lib/demo/lessons/built-in';
-const LESSONS: Lesson[] = readdirSync(FOLDER).map((name) =>
-  JSON.parse(readFileSync(`${FOLDER}/${name}`, 'utf8')),
-);
+const LESSON_COUNT = readdirSync(FOLDER).length;
+const lessonOf = (key: string): Lesson => JSON.parse(readFileSync(`${FOLDER}/${key}.json`, 'utf8'));
 
 const panelOf = (page: Page) => region(page, 'Lesson');
 const link = (page: Page, name: string | RegExp) => page.getByRole('link', { name });
@@ -56,22 +55,26 @@ async function completePart(page: Page, part: Part) {
   await goOn(panel);
 }
 
-test('completes every lesson, and keeps few of their runs', async ({ page }) => {
+/** Between them, these have every kind of look and of change. The unit tests run every part of every lesson. */
+test('completes lessons of each kind, and keeps few of their runs', async ({ page }) => {
   test.slow();
-  await page.goto('/lessons/');
-  await expect(page.getByText(`0 of ${LESSONS.length} done`)).toBeVisible();
-  await link(page, 'The window is a budget').click();
-  for (const left = new Set(LESSONS); left.size > 0;) {
-    const title = panelOf(page).getByRole('heading', { level: 2 });
-    await expect(button(page, 'Commit, and see the run')).toBeVisible();
-    const name = await title.textContent();
-    const lesson = [...left].find((other) => other.title === name);
+  async function complete(key: string, onward: string) {
+    const lesson = lessonOf(key);
+    await expect(panelOf(page).getByRole('heading', { level: 2 })).toHaveText(lesson.title);
     for (const part of lesson.parts) await completePart(page, part);
     await expect(panelOf(page)).toContainText(lesson.takeaway.split('\n')[0]);
-    left.delete(lesson);
-    await link(page, left.size > 0 ? 'Next lesson' : 'Back to the lessons').click();
+    await link(page, onward).click();
   }
-  await expect(page.getByText(`${LESSONS.length} of ${LESSONS.length} done`)).toBeVisible();
+  await page.goto('/lessons/');
+  await expect(page.getByText(`0 of ${LESSON_COUNT} done`)).toBeVisible();
+  await link(page, 'The window is a budget').click();
+  await complete('budget', 'Next lesson');
+  await complete('offloading', 'Next lesson');
+  await page.goto('/lessons/?lesson=when-not');
+  await complete('when-not', 'Next lesson');
+  await page.goto('/lessons/?lesson=editable-context');
+  await complete('editable-context', 'Back to the lessons');
+  await expect(page.getByText(`4 of ${LESSON_COUNT} done`)).toBeVisible();
 
   await page.goto('/');
   const saved = page.locator('a[href*="id=lesson-"]');
@@ -80,7 +83,7 @@ test('completes every lesson, and keeps few of their runs', async ({ page }) => 
 });
 
 test('passes neither a wrong prediction nor a wrong change, even after a reload', async ({ page }) => {
-  const [part] = LESSONS.find(({ title }) => title.startsWith('Offloading')).parts;
+  const [part] = lessonOf('offloading').parts;
   const panel = panelOf(page);
   await page.goto('/lessons/?lesson=offloading');
   await expect(button(panel, 'Commit, and see the run')).toBeDisabled();

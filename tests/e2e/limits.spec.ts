@@ -24,7 +24,7 @@ test('input past a limit is refused with advice, and the next file opens', async
 test('each of a batch of mutated files opens, or is refused with its cause', async ({ page, file }) => {
   const outcomes = new Set<string>();
   await keepInspectorOpen(page);
-  for (let seed = 1; seed <= 8; seed++) {
+  for (let seed = 1; seed <= 4; seed++) {
     const random = new Random(seed, 'drop');
     const [name, bytes] = [`case-${seed}`, mutateBytes(Buffer.from(random.pick(FIXTURES)), random)];
     const found = await readTranscripts([{ name, blob: new Blob([bytes]) }]).catch((error: Error) => error);

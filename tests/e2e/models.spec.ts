@@ -36,13 +36,17 @@ const orderLine = (_, line: number) =>
   `2026-03-01T09:00:00Z INFO order ${orderOf(line)} left the warehouse in parcel ${parcelOf(line)}\n`;
 
 for (const provider of PROVIDERS) {
-  test(`${provider}: a run offloads 40 MB, retrieves, compacts and answers`, async ({
+  // A provider sees only the pointer, so one of them is enough for the full size.
+  const megabytes = provider === PROVIDERS[0] ? 40 : 1;
+  test(`${provider}: a run offloads ${megabytes} MB, retrieves, compacts and answers`, async ({
     page,
     standIn,
     file,
   }) => {
-    const log = Array.from({ length: 520_000 }, orderLine).join('');
-    expect(log.length).toBeGreaterThan(40e6);
+    const lines = megabytes * 13_000;
+    const [first, second] = [0.523, 0.604].map((share) => Math.round(lines * share));
+    const log = Array.from({ length: lines }, orderLine).join('');
+    expect(log.length).toBeGreaterThan(megabytes * 1e6);
     const server = await standIn(provider, { contextTokens: 8000 });
     await page.addInitScript(
       (policy) =>
@@ -56,15 +60,15 @@ for (const provider of PROVIDERS) {
     await addModel(page, server.connection);
     await goTo(page, 'Sessions');
     await drop(page, file('orders.log', log));
-    await field(page, 'Question').fill(`Which parcel held "${orderOf(271_828)}"?`);
+    await field(page, 'Question').fill(`Which parcel held "${orderOf(first)}"?`);
     await picker(page, 'Model').selectOption('stand-in');
     await picker(page, 'Policy').selectOption('Eager');
     await picker(page, 'Budget').selectOption('4000');
     await button(page, 'Ask').click();
     test.slow();
-    await expect(inspector(page)).toContainText(parcelOf(271_828), { timeout: 300_000 });
-    await followUp(page, `Which parcel held "${orderOf(314_159)}"?`);
-    await expectAnswer(page, parcelOf(314_159));
+    await expect(inspector(page)).toContainText(parcelOf(first), { timeout: 300_000 });
+    await followUp(page, `Which parcel held "${orderOf(second)}"?`);
+    await expectAnswer(page, parcelOf(second));
 
     await tab(page, 'Totals').click();
     await expect(fact(page, 'Tokens are')).toHaveText('Reported by the provider.');

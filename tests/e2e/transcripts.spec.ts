@@ -39,16 +39,22 @@ const FIGURE_LABELS = {
   largestToolResultChars: 'Largest result',
 };
 
-test('each sample shows its expected figures', async ({ page }) => {
+/** The unit tests check the same figures for every sample. */
+const SAMPLES = [
+  'claude-code/website-image.jsonl',
+  'codex/git-sync-compacted.jsonl',
+  'atif/terminus2-summarization.json',
+  'openai-chat/litellm-request-log.json',
+  'otel/genai-tempo.json',
+];
+
+test('real transcripts show their expected figures', async ({ page }) => {
   test.skip(!hasSharedData, 'The sample data is absent.');
-  test.slow();
-  const samples = Object.entries(
-    JSON.parse(readFileSync(sharedData('transcripts', 'expected.json'), 'utf8')),
-  );
-  expect(samples).not.toEqual([]);
+  const figures = JSON.parse(readFileSync(sharedData('transcripts', 'expected.json'), 'utf8'));
   await openStart(page);
   await keepInspectorOpen(page);
-  for (const [path, expected] of samples) {
+  for (const path of SAMPLES) {
+    const expected = figures[path];
     await test.step(path, async () => {
       await drop(page, sharedData('transcripts', path));
       const report = inspector(page).getByRole('heading', { name: basename(path), exact: true });

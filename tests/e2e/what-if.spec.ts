@@ -96,12 +96,14 @@ test('the policies are ranked at once, and a name leads to its what-if', async (
   );
 });
 
-test('every preset, and both ends of every slider, give figures', async ({ page }) => {
+test('presets of each kind, and both ends of every slider, give figures', async ({ page }) => {
   await openWhatIf(page);
   const presets = await picker(page, 'Policy').getByRole('option').allTextContents();
   expect(presets.length).toBeGreaterThan(10);
-  for (const name of presets) {
-    await picker(page, 'Policy').selectOption({ label: name });
+  // The unit tests replay every preset.
+  for (const id of ['none', 'masking', 'deep-agents', 'clm', 'sub-agents']) {
+    const name = await picker(page, 'Policy').locator(`option[value="${id}"]`).textContent();
+    await picker(page, 'Policy').selectOption(id);
     await expect(region(page, 'Outcome')).toContainText(`under ${name}`);
     await settled(page);
   }

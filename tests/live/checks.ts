@@ -6,7 +6,6 @@ import type { ModelConnection } from '@/lib/agent/models/connection';
 import { testConnection } from '@/lib/agent/models/test-connection';
 import { finish, pathOf, start, write } from '../unit/cli/cli';
 
-const LINES = 520_000;
 const BUDGET = 4000;
 const POLICY = {
   readers: ['read_handle', 'grep_handle', 'list_handles'],
@@ -33,7 +32,7 @@ export function runWith(
 
 export const unpacked = (path: string) => gunzipSync(readFileSync(path)).toString('latin1');
 
-export function checkRealModel(connection: ModelConnection) {
+export function checkRealModel(connection: ModelConnection, megabytes = 40) {
   it('passes the connection test', async () => {
     expect(await testConnection(connection)).toEqual({ ok: true, message: expect.any(String) });
   });
@@ -49,15 +48,16 @@ export function checkRealModel(connection: ModelConnection) {
     expect(report.cause, report.message).toBe('model');
   });
 
-  it('offloads a 40 MB attachment, retrieves from it, compacts and answers', async () => {
-    const log = Array.from({ length: LINES }, (_, index) => lineAt(index + 1)).join('');
+  it(`offloads a ${megabytes} MB attachment, retrieves from it, compacts and answers`, async () => {
+    const lines = megabytes * 13_000;
+    const log = Array.from({ length: lines }, (_, index) => lineAt(index + 1)).join('');
     const files = [
       '--attach',
       write('orders.log', log),
       '--policy',
       write('eager.json', JSON.stringify(POLICY)),
     ];
-    expect(log.length).toBeGreaterThan(40e6);
+    expect(log.length).toBeGreaterThan(megabytes * 1e6);
     const saved = `${connection.provider}.spillway`;
     async function ask(line: number, args: string[]) {
       const task = `Which parcel held "${orderOf(line)}"?`;
@@ -70,8 +70,8 @@ export function checkRealModel(connection: ModelConnection) {
       });
       return result.totals;
     }
-    await ask(271_828, [...files, '--budget', String(BUDGET), '--out', saved]);
-    const totals = await ask(314_159, ['--resume', saved]);
+    await ask(Math.round(lines * 0.523), [...files, '--budget', String(BUDGET), '--out', saved]);
+    const totals = await ask(Math.round(lines * 0.604), ['--resume', saved]);
 
     expect(totals.basis).toBe('reported');
     expect(totals.handlesOpened).toBeGreaterThan(0);

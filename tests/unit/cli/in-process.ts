@@ -2,10 +2,11 @@ import { join } from 'node:path';
 import { vi } from 'vitest';
 import { runProgram } from '@/lib/hosts/cli/run-program';
 
-const READING_COMMANDS = ['count', 'digest', 'inspect', 'window', 'replay', 'trace', 'report', 'sessions'];
+const COMMANDS = ['run', 'count', 'digest', 'inspect', 'window', 'replay', 'trace', 'report', 'sessions'];
+const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
-/** These only read files and print. Starting a process would take longer than most of them do. */
-export const needsNoProcess = (args: string[]) => READING_COMMANDS.includes(args[0]) && !args.includes('-');
+/** Starting a process would take longer than most of these do. A test of signals or pipes calls `start` instead. */
+export const needsNoProcess = (args: string[]) => COMMANDS.includes(args[0]) && !args.includes('-');
 
 let last: Promise<unknown> = Promise.resolve();
 
@@ -22,6 +23,7 @@ async function run(folder: string, args: string[]) {
     vi.spyOn(process[name], 'write').mockImplementation((text) => ((printed[name] += text), true)),
   );
   const home = process.cwd();
+  const handlers = SIGNALS.flatMap((name) => process.listeners(name));
   process.chdir(folder);
   try {
     await runProgram(join(folder, 'out'), args);
@@ -30,5 +32,10 @@ async function run(folder: string, args: string[]) {
     process.exitCode = undefined;
     process.chdir(home);
     for (const spy of spies) spy.mockRestore();
+    // A run leaves its handlers for the end of the process to remove.
+    for (const name of SIGNALS) {
+      for (const handler of process.listeners(name))
+        if (!handlers.includes(handler)) process.off(name, handler);
+    }
   }
 }

@@ -71,10 +71,11 @@ describe.skipIf(isWindows)('work that is cut short', () => {
 
   it('by a cap leaves a good file alone', async () => {
     const out = write('capped/run.spillway', 'Good');
-    const capped = (tokens: string) => spillway(['run', 'incident', '--max-tokens', tokens, '--out', out]);
+    const capped = (tokens: string) =>
+      spillway(['run', 'failing-build', '--max-tokens', tokens, '--out', out]);
     expect((await capped('10')).stderr).toContain('capped/run.spillway was left as it was');
     expect([namesIn('capped'), read(out)]).toEqual([['run.spillway'], 'Good']);
-    await capped('3000');
+    await capped('1000');
     expect([namesIn('capped'), read(out)]).toEqual([['run.spillway', 'run.unfinished.spillway'], 'Good']);
   });
 

@@ -10,8 +10,9 @@ const task = ['run', '--task', 'What failed?', '--attach', write('logs/app.log',
 
 describe('run', () => {
   it('answers the incident', async () => {
-    const result = await json(['run', 'incident', '--seed', '2']);
-    expect(result).toEqual({
+    const { stdout, stderr, status } = await finish(start(['run', 'incident', '--seed', '2', '--json']));
+    expect(status, stderr).toBe(0);
+    expect(JSON.parse(stdout)).toEqual({
       stop: 'answered',
       passed: true,
       answer: expect.stringContaining('\n\n'),

@@ -15,8 +15,9 @@ function shareShown(plantings: (PlantedLog | undefined)[]) {
   return planted.filter(({ text, evidence }) => logPointer(text).includes(evidence)).length / planted.length;
 }
 
+// `npm run bench -- digest` measures these rates on many more cases.
 test('an anomaly planted in a generated log shows 99% of the time', () => {
-  const plantings = times(100, (seed) => {
+  const plantings = times(34, (seed) => {
     const plant = logPlanter(generateServiceLog(seed));
     return ANOMALIES.map((anomaly) => plant(anomaly, seed));
   });
@@ -41,7 +42,7 @@ describe.skipIf(!hasSharedData)('the sample data', () => {
       .filter((name) => name.startsWith('log/'))
       .flatMap((name, index) => {
         const plant = logPlanter(readFileSync(sharedData('payloads', name), 'utf8'));
-        return ANOMALIES.flatMap((anomaly) => times(4, (round) => plant(anomaly, index * 100 + round)));
+        return ANOMALIES.flatMap((anomaly) => times(2, (round) => plant(anomaly, index * 100 + round)));
       });
     expect(shareShown(plantings)).toBeGreaterThanOrEqual(0.95);
   });

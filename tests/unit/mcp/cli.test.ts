@@ -19,10 +19,15 @@ async function startRun(servers: string[], script, provider = 'openai-compatible
   return { ...run, received: model.received };
 }
 
-it.each(['openai-compatible', 'anthropic'])(
-  'offloads a file of over 10 MiB from one server, and calls another, for a model that is %s',
-  async (provider) => {
-    const path = pathOf(write('my logs/big.log', `${logText('a', 1000).repeat(400)}ERROR disk is full\n`));
+it.each([
+  ['a file of over 10 MiB', 'openai-compatible', 400],
+  ['a small file', 'anthropic', 2],
+])(
+  'offloads %s from one server, and calls another, for a model that is %s',
+  async (_, provider, thousands) => {
+    const path = pathOf(
+      write('my logs/big.log', `${logText('a', 1000).repeat(thousands)}ERROR disk is full\n`),
+    );
     const everything = await closedAfterTest(startEverythingServer());
     const run = await startRun(
       [filesystemCommand('my logs'), everything.url],
@@ -34,7 +39,7 @@ it.each(['openai-compatible', 'anthropic'])(
     expect(status, stderr).toBe(0);
     expect(JSON.parse(stdout)).toMatchObject({ stop: 'answered', totals: { offloads: 1 } });
     expect(lastText(run.received[1].request)).toMatch(
-      /^\[h_\w+\] read_text_file[^]*L400001 ERROR disk is full/,
+      new RegExp(`^\\[h_\\w+\\] read_text_file[^]*L${thousands}001 ERROR disk is full`),
     );
     expect(lastText(run.received[2].request)).toBe('The sum of 2 and 3 is 5.');
   },

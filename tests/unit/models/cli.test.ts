@@ -16,7 +16,8 @@ describe.each(servers)('the command line, through $provider', (server) => {
     server.received.length = 0;
   });
 
-  checkRealModel(connection);
+  // A provider sees only the pointer, so one of them is enough for the full size.
+  checkRealModel(connection, server === servers[0] ? 40 : 1);
 
   it('shows a retry, and after a fault saves a session that can be resumed, with no key in either', async () => {
     server.script = [

@@ -1,6 +1,7 @@
-import { describe, expect, it } from 'vitest';
+import { describe, expect, it, vi } from 'vitest';
 import { connectModel } from '@/lib/agent/models/connect-model';
 import { presetById } from '@/lib/agent/presets';
+import { createIncident, incident } from '@/lib/demo/scenarios/incident/incident';
 import { runScenario } from '@/lib/demo/scenarios/run-scenario';
 import { PROVIDERS } from '@/lib/wire/formats';
 import { scenarioById } from '@/lib/demo/scenarios/scenarios';
@@ -60,6 +61,9 @@ describe.each(PROVIDERS)('through %s', (provider) => {
   });
 
   it('passes the incident by the real clock, with summaries from the model and reasoning on', async () => {
+    vi.spyOn(incident, 'createTask').mockImplementation((seed) =>
+      createIncident(seed, { eventBytes: 600_000 }),
+    );
     const server = await serve(provider, { reasons: true });
     const session = await runScenario({
       scenario: 'incident',

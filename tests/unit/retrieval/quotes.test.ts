@@ -15,7 +15,7 @@ const VALUES = /(?<=[= ])"(.+?)"(?=$|[,;] | \(| ×?\d|[\]}])|=([^\s",;]+)/g;
 function quotesIn(title: string, text: string): string[] {
   if (/^(Timing|Slowest|Other lists|Lists)$|, timing$/.test(title)) return [];
   if (/^(Unusual|Values|First|Keys|Other keys)/.test(title)) {
-    return [...text.matchAll(VALUES)].map(([, quoted, bare]) => quoted ?? bare);
+    return [...text.matchAll(VALUES)].map(([, inQuotes, bare]) => inQuotes ?? bare);
   }
   if (title === 'Failed tests') return text.replace(/^\S+ /, (file) => `${file}…`).split(': ');
   if (title.startsWith('Files')) return [text.replace(/ \+[\d,]+ -.*/, '')];
@@ -35,10 +35,14 @@ function quotedRuns(digest: Digest, pointer: string): string[] {
   return [...new Set(runs.map((run) => run.trim()).filter((run) => run.length > 2))];
 }
 
-async function check(payload: string | Uint8Array) {
+async function quoted(payload: string | Uint8Array) {
   const { contents, handles, call } = await sessionWith(payload);
   const digest = await contents.digest(handles[0].content);
-  const runs = quotedRuns(digest, pointerFor(digest, handles[0]));
+  return { runs: quotedRuns(digest, pointerFor(digest, handles[0])), call };
+}
+
+async function check(payload: string | Uint8Array) {
+  const { runs, call } = await quoted(payload);
   const missed: string[] = [];
   for (const run of runs) {
     const reply = await call('grep_handle', { handle, pattern: escapeRegExp(run) }, { maxTokens: 400 });
@@ -60,7 +64,7 @@ describe.skipIf(!hasSharedData)('the sample payloads', () => {
   });
 
   it('include a compiler error that colour codes break up', async () => {
-    const { runs } = await check(read('log/gha-tsc-airflow.log'));
+    const { runs } = await quoted(read('log/gha-tsc-airflow.log'));
     expect(runs.join()).toContain('error TS2739');
   });
 });

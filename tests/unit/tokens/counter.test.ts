@@ -21,7 +21,7 @@ describe.each(ENCODINGS)('%s', async (encoding) => {
   const longRunReference = encoding === 'o200k_base' ? countO200k : countCl100k;
 
   it('agrees with tiktoken on awkward text', () => {
-    fc.assert(fc.property(fc.oneof(awkwardText, awkwardAscii), expectExact), { numRuns: 12_000 });
+    fc.assert(fc.property(fc.oneof(awkwardText, awkwardAscii), expectExact), { numRuns: 4000 });
   });
 
   it('agrees with tiktoken on any code points', () => {

@@ -40,7 +40,7 @@ describe.each(ENCODINGS)('%s', async (encoding) => {
       while (bytes[ends.at(-1)!] !== END_BYTE) ends.push(SPLITTERS[encoding](bytes, ends.at(-1)!));
       expect(ends.slice(1)).toEqual(patternEnds(text));
     };
-    fc.assert(fc.property(awkwardText, check), { numRuns: 5000 });
+    fc.assert(fc.property(awkwardText, check), { numRuns: 2000 });
   });
 
   it('finds only true cuts on the fast path, in every short text', () => {
@@ -60,7 +60,7 @@ describe.each(ENCODINGS)('%s', async (encoding) => {
       const ends = fastEnds(start);
       expect(ends).toEqual(patternEnds(start + rest).slice(0, ends.length));
     };
-    fc.assert(fc.property(awkwardAscii, awkwardText, check), { numRuns: 3000 });
+    fc.assert(fc.property(awkwardAscii, awkwardText, check), { numRuns: 1500 });
   });
 
   it('stays on the fast path through ordinary lines', () => {

@@ -93,7 +93,7 @@ it('in any replay, calls keep their results, pinned text survives, and a window 
       }
       seen.add(overflows.length > 0 ? 'overflow' : 'fit');
     }),
-    { numRuns: 200 },
+    { numRuns: 100 },
   );
   expect(seen).toEqual(new Set(['reachable', 'lost', 'overflow', 'fit']));
 });

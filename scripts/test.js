@@ -1,5 +1,4 @@
 import { testInBrowsers } from './support/browser-tests.js';
-import { build, isBuilt } from './support/build.js';
 import { announce, fail, runTool, startScript, startTool } from './support/commands.js';
 import { ensureInstalled } from './support/install.js';
 
@@ -16,9 +15,8 @@ const script = (name, ...args) => check(name, startScript(name, args));
 const tool = (name, command, ...args) => check(name, startTool(name, command, args));
 const stage = (name) => announce(`${name} (${Math.round(process.uptime())} s from the start)`);
 
-// Neither of these needs the checkout's packages, and both wait for downloads.
+// This needs none of the checkout's packages, and waits for downloads.
 const browsers = script('Browsers', 'scripts/install-browsers.js');
-const gitInstall = script('Install from a git URL', 'scripts/test-install.js', 'git');
 ensureInstalled();
 
 stage('Source checks');
@@ -30,19 +28,16 @@ await Promise.all([
   tool('Import circles', 'oxlint', 'app', 'components', 'lib'),
   tool('Types', 'tsc'),
   tool('Unused code', 'knip', '--no-progress'),
-  gitInstall,
 ]);
-// The install from git has left its build for the later checks. Any other comes only now: it replaces those declarations.
-const hasBuild = isBuilt() || (await check('Build', build()));
 
 stage('Unit tests');
-// This uses the cores while a test waits.
-const site = hasBuild && script('Export for a sub-path', 'scripts/build-sub-path.js');
+// The build uses the cores while a test waits. It cannot start sooner, since it replaces those declarations.
+const build = script('Build', 'scripts/prepare.js');
 await check('Unit tests', runTool('vitest', ['run']));
-await Promise.all([browsers, site]);
+const [hasBuild] = await Promise.all([build, browsers]);
 
 stage('Browser tests');
-if (hasBuild) await check('Browser tests', testInBrowsers());
+if (hasBuild) await check('Browser tests', testInBrowsers('incident', 'faults', 'app'));
 else failed.push('Browser tests (not run)');
 
 if (failed.length > 0) fail(`Failed: ${failed.join(', ')}.`);

@@ -11,11 +11,11 @@ export const SITE = { folder: 'node_modules/.cache/spillway-site', basePath: '/t
 export const buildSubPathSite = () => buildApp(SITE.folder, SITE.basePath);
 
 /** Installs the browsers that are missing, where apt can. It needs none of the project's packages. */
-export function installBrowsers() {
+export function installBrowsers({ needsFirefox = false } = {}) {
   if (!canUseApt) return;
   const missing = [
     ...(process.env.CHROMIUM_PATH || findHeadlessShell() ? [] : [HEADLESS_SHELL]),
-    ...(findFirefox() ? [] : [FIREFOX]),
+    ...(!needsFirefox || findFirefox() ? [] : [FIREFOX]),
   ];
   if (missing.length === 0) return;
   announce(`Installing ${missing.join(' and ')}`);
@@ -23,11 +23,12 @@ export function installBrowsers() {
   if (!installWithApt(...missing)) for (const name of missing) installWithApt(name);
 }
 
-/** Runs the named projects of playwright.config.js, or all of them, and says whether they passed. */
+/** Runs the named projects of playwright.config.js, and says whether they passed. */
 export async function testInBrowsers(...projects) {
-  installBrowsers();
+  const needsFirefox = projects.includes('firefox');
+  installBrowsers({ needsFirefox });
   if (!findHeadlessShell() && !(await ensureChromium())) return false;
   const passed = runTool('playwright', ['test', ...projects.map((name) => `--project=${name}`)]);
-  if (!findFirefox()) announce('Firefox is not installed, so nothing was tested in it.');
+  if (needsFirefox && !findFirefox()) announce('Firefox is not installed, so nothing was tested in it.');
   return passed;
 }

@@ -7,7 +7,7 @@ import { boilerLog, FAULT } from './logs';
 import { NOISY_FOLDER } from './spend-files';
 import { button, download, drop, expect, expectStop, openStart, region, test } from './support';
 
-// These need a second build, which `npm test` and `npm run test:install` make.
+// These need a second build, which `npm run test:install` makes.
 let host: Awaited<ReturnType<typeof startFileHost>>;
 test.beforeAll(async () => void (host = await startFileHost(join(ROOT, SITE.folder), SITE.basePath)));
 test.afterAll(() => host?.stop());

@@ -53,7 +53,7 @@ it('the matrix states the cache rates, and its JSON says that they are the refer
 });
 
 it.each([
-  ['imported', /\$0\.002 at the list price of claude-sonnet-4-5/],
+  ['imported', /\$0\.002 or more at the list price of claude-sonnet-4-5/],
   ['what-if', /\$0\.008 at the price of 2026-12-25 for claude-sonnet-4\.5/],
 ])('%s.spillway of version 1, whose steps have no price, costs what it did', async (name, cost) => {
   const file = join(import.meta.dirname, `../../fixtures/formats/1/${name}.spillway`);

@@ -56,7 +56,7 @@ export async function buildApp(name, basePath, isCached = false) {
 }
 
 /** Whether there is a whole build of the sources as they are now. */
-export const isBuilt = () =>
+const isBuilt = () =>
   [STAMP, CLI, join(OUT, 'index.html')].every((path) => existsSync(path)) &&
   readFileSync(STAMP, 'utf8') === hashSources();
 

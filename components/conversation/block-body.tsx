@@ -1,6 +1,6 @@
 import { useMemo, type ReactNode } from 'react';
 import { handleOf } from '@/lib/analysis/handle-use';
-import { viewOfResult } from '@/lib/analysis/reading/call-view';
+import { viewOfResult } from '@/lib/analysis/reading/result-view';
 import type { Measured } from '@/lib/core/payload/content';
 import type { PlacedBlock, PlacedEdit } from '@/lib/core/session/thread';
 import { formatUsd, plural } from '@/lib/core/text/format';

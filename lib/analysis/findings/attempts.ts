@@ -45,12 +45,12 @@ const UNFINISHED = new RegExp(
 );
 
 const FILE_TOOL = /edit|write|patch|replace|read|view|open|grep|glob/i;
-const EDITING_TOOL = /edit|patch|write_?file|create.?file/i;
+const EDITING_TOOL = /edit|patch|replace|write_?file|create.?file/i;
 const LOG = /\blogs?\b/i;
 const READING_TOOL =
   /(?:^|[^a-z])(?:read|view|open|grep|glob|search|find|list|ls|get|fetch|query|think|todo)|_handle$/i;
 const READING_COMMAND =
-  /^(?:cd \S+ && )?(?:cat|head|tail|less|nl|ls|find|rg|e?grep|wc|pwd|stat|open|goto|view|sed -n|git (?:status|diff|log|show))\b(?![^]*(?:>|<<|&&|;|-delete|-exec|xargs|tee ))/;
+  /^(?:cd \S+ && )?(?:cat|head|tail|less|nl|ls|find|rg|e?grep|wc|pwd|stat|open|goto|view|sed -n|git (?:status|diff|log|show))\b(?![^]*(?:>|<<|&&|;|\n.|-delete|-exec|xargs|tee ))/;
 
 /** Arguments that only tell the user why a call is made, and which a model rewords each time. */
 const REMARKS = new Set(['description', 'explanation', 'justification', 'thought', 'reason']);
@@ -128,7 +128,8 @@ export const hidesChange = (attempt: Attempt): boolean =>
 
 /** A call that we do not know may have changed anything. */
 export const mayChange = (attempt: Attempt): boolean =>
-  !READING_TOOL.test(attempt.tool) && !READING_COMMAND.test(commandOf(attempt).slice(0, EDGE));
+  (!READING_TOOL.test(attempt.tool) || EDITING_TOOL.test(attempt.tool)) &&
+  !READING_COMMAND.test(commandOf(attempt).slice(0, EDGE));
 
 export function callSignature({ tool, input }: Attempt): string {
   const fields = Object.entries(asObject(input.length < EDGE * 10 && parseExactJson(input)));

@@ -4,6 +4,7 @@ import { formatList, plural } from '../../core/text/format';
 import { oneLine } from '../../core/text/strings';
 import { yieldPeriodically } from '../holders';
 import { groupBy, sumOf } from '../lists';
+import { viewOfResult } from '../reading/result-view';
 import { textEnds } from '../text-ends';
 import { textAction, type Attempt } from './attempts';
 import { nameOf, type Case, type Detection, type Subject } from './finding';
@@ -89,8 +90,11 @@ function caseOf(calls: readonly Call[], text: string, subject: Subject): Case {
 
 const labelOf = ({ shown, input }: Call): string => nameOf(shown?.block.call ? shown.block.label : input);
 
-const quote = ({ output }: Call): string =>
-  output.trim() ? `“${oneLine(output.replace(/<\/?tool_use_error>/g, ''), QUOTE_LENGTH)}”` : 'empty';
+function quote(call: Call): string {
+  const { output, about = '' } = viewOfResult(call.output.replace(/<\/?tool_use_error>/g, ''));
+  const text = output.trim() || about;
+  return text ? `“${oneLine(text, QUOTE_LENGTH)}”` : 'empty';
+}
 
 function whatRepeated(calls: readonly Call[]): string {
   const labels = [...groupBy(calls, labelOf).keys()];

@@ -1,8 +1,8 @@
-// A call's arguments and its result, laid out for reading. It goes by their shape, since every agent names its own tools.
-import { parseExact, stringifyExact } from '../../core/text/exact-json';
-import { isObject, orUndefined, parseJson } from '../../core/text/json';
+// A call's arguments, laid out for reading. It goes by their shape, since every agent names its own tools.
+import { isObject } from '../../core/text/json';
 import { shellWord } from '../../core/text/shell';
-import { asObjects, type JsonObject } from '../../wire/fields';
+import { asObjects } from '../../wire/fields';
+import { Arguments, parsed, shown } from './arguments';
 import { diffTextLines, joinHunks, patchEdits, replacement, type FileEdit } from './file-edits';
 
 const NAMES = {
@@ -26,36 +26,6 @@ export interface CallView {
   edits: FileEdit[];
   /** Every argument that is not shown in another way. Arguments that are not a JSON object are one, with no name. */
   fields: [name: string, value: string][];
-}
-
-/** Keeps long numbers as they were written. `parseJson` comes first, as it refuses what is nested too deeply. */
-const parsed = orUndefined((text) => (parseJson(text) === undefined ? undefined : parseExact(text)));
-
-function shown(value: unknown): string {
-  if (typeof value === 'string') return value;
-  const line = stringifyExact(value);
-  return line.length > 80 ? stringifyExact(value, undefined, 2) : line;
-}
-
-/** A call's arguments, each of which is taken by the first view that shows it. */
-class Arguments {
-  readonly left: Map<string, unknown>;
-
-  constructor(fields: JsonObject) {
-    this.left = new Map(Object.entries(fields).filter(([, value]) => value !== null));
-  }
-
-  /** Leaves the argument where it is if `read` makes nothing of it. */
-  take<Value>(name: RegExp, read: (value: unknown) => Value | undefined): Value | undefined {
-    for (const [key, value] of this.left) {
-      const made = name.test(key) ? read(value) : undefined;
-      if (made !== undefined && this.left.delete(key)) return made;
-    }
-  }
-
-  text(name: RegExp, read: (text: string) => boolean = () => true): string | undefined {
-    return this.take(name, (value) => (typeof value === 'string' && read(value) ? value : undefined));
-  }
 }
 
 function replacementIn(args: Arguments): string[] | undefined {
@@ -117,35 +87,4 @@ export function viewOfCall(text: string): CallView {
   }
   const subject = path ?? args.text(NAMES.purpose, ({ length }) => length <= LONGEST_PURPOSE);
   return { subject, command, edits, fields: [...args.left].map(([name, value]) => [name, shown(value)]) };
-}
-
-export interface ResultView {
-  output: string;
-  /** What a harness put around the output, such as an exit code. */
-  about?: string;
-}
-
-/** Codex repeats the command, which is shown already, and then lists facts about its run. */
-const RUN_FACTS =
-  /^(?:Command: [^]{0,4000}?\n)?((?:(?:Chunk ID|Exit code|Wall time):.*\n)(?:.*\n){0,4}?)Output:\n/;
-
-export function viewOfResult(text: string): ResultView {
-  const facts = RUN_FACTS.exec(text);
-  if (facts)
-    return { output: text.slice(facts[0].length), about: facts[1].trimEnd().replaceAll('\n', ' · ') };
-  const value = /^\s*[[{]/.test(text) ? parsed(text) : undefined;
-  if (value === undefined) return { output: text };
-  if (isObject(value)) {
-    const args = new Arguments(value);
-    const output = args.text(/^(output|stdout|results?)$/);
-    const about = [...args.left].map(([name, each]) => `${name}: ${stringifyExact(each)}`).join(' · ');
-    if (output !== undefined && about.length <= 400) return { output: laidOut(output), about };
-  }
-  return { output: laidOut(text) };
-}
-
-/** JSON that is all on one line is indented. */
-function laidOut(text: string): string {
-  const value = /^[[{]/.test(text) && !text.trimEnd().includes('\n') ? parsed(text) : undefined;
-  return value === undefined ? text : shown(value);
 }

@@ -73,6 +73,11 @@ describe('a loop', () => {
   it.each([
     ['a test that is run again after each edit', times(8, (at) => [edit(`v${at}`), test])],
     ['the same, with edits from a shell', times(8, (at) => [shell(`cat > a.ts <<E\n${at}\nE`, ''), test])],
+    [
+      'the same, with an editor whose name is like that of a search',
+      times(8, (at) => [call('search_and_replace', { path: 'a.ts', search: `v${at}` }, 'Done'), test]),
+    ],
+    ['the same, with an edit after a read', times(8, (at) => [shell(`cat a\nsed -i ${at}d a`, ''), test])],
     ['a poll that sleeps', times(8, () => shell('sleep 5 && curl localhost:80', 'Exit code 7', true))],
     [
       'a poll with a sleep between',
@@ -191,6 +196,17 @@ describe('the findings', () => {
     expect(tokens).toBe(session.main.steps.slice(2).reduce((sum, step) => sum + step.tokens, 0));
     expect(spans).toMatchObject([{ step: 2, lastStep: 5 }]);
     expect(session.blocks.get(spans[0].block).block).toMatchObject({ kind: 'call', call: { id: 'c1' } });
+  });
+
+  it("quote a command's own words, and not what a harness put around them", async () => {
+    const content = 'Chunk ID: 4f\nWall time: 0.1 seconds\nProcess exited with code 2\nOutput:\nNo rule';
+    const messages = times(3, (at) => [
+      { role: 'assistant', tool_calls: [{ id: `c${at}`, function: { name: 'make', arguments: '{}' } }] },
+      { role: 'tool', tool_call_id: `c${at}`, content },
+    ]);
+    const run = [{ role: 'user', content: 'Build it.' }, ...messages];
+    const { findings } = await troubleOf(fileOf('run.json', JSON.stringify(run)));
+    expect(findings[0].spans[0].text).toMatch(/The first result was “No rule”\.$/);
   });
 
   it.skipIf(!hasSharedData)('raise no false alarm on the samples', async () => {

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { viewOfCall, viewOfResult } from '@/lib/analysis/reading/call-view';
+import { viewOfCall } from '@/lib/analysis/reading/call-view';
+import { viewOfResult } from '@/lib/analysis/reading/result-view';
 
 const view = (args: unknown) => viewOfCall(typeof args === 'string' ? args : JSON.stringify(args));
 const [before, after] = ['one\ntwo', 'one\n2'];

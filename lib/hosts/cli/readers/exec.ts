@@ -43,10 +43,13 @@ async function run([program, ...args]: string[], output: HeldOutput): Promise<En
   const pipes = outputPipes();
   const [out = 'pipe', error = out] = pipes?.map(({ writeEnd }) => writeEnd) ?? [];
   let child: ChildProcess;
+  // We listen before the command starts, or a signal in between would end us and leave it running.
+  for (const signal of FORWARDED) process.on(signal, forward);
   try {
     child = spawn(program, args, { stdio: ['inherit', out, error] });
     await once(child, 'spawn');
   } catch (cause) {
+    for (const signal of FORWARDED) process.off(signal, forward);
     notice(cannotStart(program, cause).message);
     return [codeOf(cause) === 'ENOENT' ? NOT_FOUND : CANNOT_RUN, null];
   } finally {
@@ -64,7 +67,6 @@ async function run([program, ...args]: string[], output: HeldOutput): Promise<En
     if (!(isatty(0) && FROM_KEYBOARD.includes(signal))) child.kill(signal);
     void stopWaiting();
   }
-  for (const signal of FORWARDED) process.on(signal, forward);
   await Promise.all(
     streams.map((stream, index) => output.collect(stream, index ? process.stderr : process.stdout)),
   );

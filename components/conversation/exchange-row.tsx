@@ -4,6 +4,7 @@ import { showsFailure } from '@/lib/analysis/reading/excerpt';
 import { shortPaths } from '@/lib/core/session/labels';
 import type { PlacedBlock } from '@/lib/core/session/thread';
 import { formatAge } from '@/lib/core/text/format';
+import { oneLine } from '@/lib/core/text/strings';
 import { useExcerpt } from '@/lib/state/excerpts';
 import { Badge } from '../ui/controls';
 import { blockTitle, tokenCount } from '../workbench/wording';
@@ -16,6 +17,7 @@ import { useFate, useReading } from './reading';
 const RESULT_LINES = 5;
 /** A call this large, such as one that writes a file, has its own size shown. */
 const LARGE_CALL = 200;
+const COMMAND_IN_NAME = 80;
 
 type Exchange = EntryOf<'exchange'>;
 
@@ -36,9 +38,19 @@ export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
     [tool, input, output, failed],
   );
   const inspectBlock = ({ block }: PlacedBlock): void => inspect(entry, { type: 'block', id: block.id });
-  const name = [blockTitle(first.block), isFailed && 'failed', form && FORM_WORDS[form]];
   const isCallLarge = first !== last && first.block.tokens >= LARGE_CALL;
   const { brief, long } = splitFields(view);
+  const subject = view?.subject && shortPaths(view.subject);
+  // Someone who uses speech says the words that they see, so the name must hold those.
+  const shownWords = [subject, ...brief.map(([field, value]) => `${field}: ${value}`)].filter(Boolean);
+  const words = [tool, ...shownWords, view?.command && oneLine(view.command, COMMAND_IN_NAME)].filter(
+    Boolean,
+  );
+  const name = [
+    words.length > 1 ? words.join(' ') : blockTitle(first.block),
+    isFailed && 'failed',
+    form && FORM_WORDS[form],
+  ];
   return (
     <div className={styles.exchange}>
       <div
@@ -55,7 +67,7 @@ export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
             title={first.block.label}
             onClick={() => inspectBlock(last)}
           >
-            <strong>{tool}</strong> {view?.subject && <span>{shortPaths(view.subject)} </span>}
+            <strong>{tool}</strong> {subject && <span>{subject} </span>}
             {brief.map(([field, value]) => (
               <code key={field}>
                 <i>{field}:</i> {value}{' '}

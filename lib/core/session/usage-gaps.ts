@@ -22,7 +22,7 @@ export function outputWarning({ outputTokens, missingOutput: missing }: Totals):
     missing &&
     `The transcript reports ${plural(outputTokens, 'output token')}, which is too few: the usage of ` +
       `${plural(missing.calls, 'call')} was recorded before the response was complete. We count ` +
-      `${formatInteger(missing.tokens)} more in their text, which would add ${formatUsd(missing.costUsd)} to the cost.`
+      `${formatInteger(missing.tokens)} more in their text, which would add ${missing.costUsd < 0.001 ? 'under $0.001' : formatUsd(missing.costUsd)} to the cost.`
   );
 }
 

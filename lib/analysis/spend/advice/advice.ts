@@ -2,11 +2,11 @@ import { MAIN_THREAD } from '../../../core/session/defaults';
 import { sumOf } from '../../lists';
 import type { Place, SessionSpend } from '../spending';
 
-export type AdviceKind =
+type AdviceKind =
   'noisy-command' | 'fixed-overhead' | 'unused-mcp-server' | 'cache-expiry' | 'compaction' | 'wrap';
 
 /** Where to see one case of what a piece of advice is about. */
-export interface AdviceEvidence {
+interface AdviceEvidence {
   session: string;
   thread: string;
   step: number;

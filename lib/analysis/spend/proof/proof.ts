@@ -1,4 +1,4 @@
-export type MeasureId = 'costPerTurn' | 'failedCalls' | 'loops' | 'interruptions';
+type MeasureId = 'costPerTurn' | 'failedCalls' | 'loops' | 'interruptions';
 
 export interface ProofSide {
   label: string;

@@ -62,14 +62,14 @@ function ModelRow({ model, baseUrl }: { model: FoundModel; baseUrl: string }): R
   }
   const window = model.windowTokens
     ? `window of ${formatInteger(model.windowTokens)} tokens`
-    : 'window known once it is loaded';
+    : !report?.ok && 'window known once it is loaded';
   const action = isAdded ? 'Test' : 'Connect';
   return (
     <li>
       <div className={styles.row}>
         <p>
           <code>{model.id}</code>{' '}
-          {[window, model.isSmall && 'small model', isAdded && 'connected'].filter(Boolean).join(' · ')}
+          {[window, model.isSmall && 'small model', isAdded && 'added'].filter(Boolean).join(' · ')}
         </p>
         <Button aria-label={`${action} ${model.id}`} onClick={connect}>
           {isPending ? 'Testing…' : action}

@@ -4,9 +4,13 @@ export interface InputFile {
   blob: Blob;
   /** Read only because another file refers to it. It is not listed as a run. */
   isContext?: boolean;
+  /** Tells the user which other file this one may need. */
+  lacks?: string;
 }
 
 export interface ImportOptions {
+  /** The user chose the files on the page, so nobody has looked for others beside them. */
+  areDropped?: boolean;
   signal?: AbortSignal;
   /** The share of the work that is done, from 0 to 1. */
   onProgress?(share: number): void;

@@ -53,7 +53,7 @@ export async function parseFile(
     );
   }
   const importer = importerOf(found.records);
-  return importer && { name, source: file, importer, ...found };
+  return importer && { name, source: file, importer, lacks: file.lacks, ...found };
 }
 
 /** Makes one file of the fragments in each folder, in the order of their names. */

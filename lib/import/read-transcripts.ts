@@ -116,11 +116,11 @@ export class TranscriptReader {
 
   private async parse(
     given: readonly InputFile[],
-    { signal, onProgress }: ImportOptions,
+    { signal, onProgress, areDropped }: ImportOptions,
   ): ReturnType<typeof unpack> {
     const isSame = given.length === this.given.length && given.every((file, at) => file === this.given[at]);
     if (isSame && this.unpacked) return this.unpacked;
-    const unpacked = await unpack(given, signal);
+    const unpacked = await unpack(given, signal, areDropped);
     const { files } = unpacked;
     const total = files.reduce((bytes, { blob }) => bytes + blob.size, 0);
     const parsed: typeof this.parsed = new Map();

@@ -16,6 +16,10 @@ const INFLATE_STEP_BYTES = 1 << 15;
 const ZSTD_MARK = [0x28, 0xb5, 0x2f, 0xfd];
 const ZIP_ZSTD = 93;
 const SQLITE_MARK = 'SQLite format 3\0';
+/** This byte of a database is 2 if its changes go to a log first. */
+const SQLITE_MODE_AT = 18;
+const LACKS_LOG =
+  'If the agent was running, its newest messages are missing. They are in the file beside this one whose name ends in -wal, so drop the two together.';
 const INSPECT_SAMPLE = /^samples\/.+_epoch_\d+\.json$/;
 const SYSTEM_FILES = /(^|\/)(__MACOSX\/|\.DS_Store$|Thumbs\.db$|\._)/;
 const TAR_BLOCK_BYTES = 512;
@@ -144,7 +148,12 @@ const isDatabase = async ({ blob }: InputFile): Promise<boolean> =>
   fromUtf8(new Uint8Array(await blob.slice(0, SQLITE_MARK.length).arrayBuffer())) === SQLITE_MARK;
 
 /** Replaces an agent's database, and the two files that SQLite keeps beside it, with its sessions as JSONL. */
-async function readDatabase(file: InputFile, unpacked: Unpacked, spend: Spend): Promise<void> {
+async function readDatabase(
+  file: InputFile,
+  unpacked: Unpacked,
+  spend: Spend,
+  isDropped: boolean,
+): Promise<void> {
   const [log, index] = ['-wal', '-shm'].map((end) =>
     unpacked.files.find(({ name }) => name === file.name + end),
   );
@@ -152,13 +161,19 @@ async function readDatabase(file: InputFile, unpacked: Unpacked, spend: Spend): 
   const { sessionsIn } = await import('./database');
   const blob = await sessionsIn(file.blob, log?.blob, spend);
   if (!blob) return;
+  const [mode] = new Uint8Array(await file.blob.slice(SQLITE_MODE_AT, SQLITE_MODE_AT + 1).arrayBuffer());
+  const lacks = isDropped && !log && mode === 2 ? LACKS_LOG : undefined;
   unpacked.files = unpacked.files.flatMap((each) =>
-    each === file ? { ...file, blob } : each === log || each === index ? [] : each,
+    each === file ? { ...file, blob, lacks } : each === log || each === index ? [] : each,
   );
 }
 
 /** Replaces each zip, gzip, zstd, tar and SQLite file with what it holds. They are recognised by their first bytes. */
-export async function unpack(files: readonly InputFile[], signal?: AbortSignal): Promise<Unpacked> {
+export async function unpack(
+  files: readonly InputFile[],
+  signal?: AbortSignal,
+  areDropped = false,
+): Promise<Unpacked> {
   checkLimit('files', files.length, 'The selection');
   const unpacked: Unpacked = { files: [], damaged: [] };
   const databases: InputFile[] = [];
@@ -199,7 +214,7 @@ export async function unpack(files: readonly InputFile[], signal?: AbortSignal):
 
   for (const file of files) await add(file, 1, spenderFor(file));
   for (const file of databases) {
-    await readDatabase(file, unpacked, spenderFor(file)).catch((error: unknown) => {
+    await readDatabase(file, unpacked, spenderFor(file), areDropped).catch((error: unknown) => {
       if (error instanceof LimitError || signal?.aborted) throw error;
       const cause = messageOf(error).replace(/^.*result code \d+: /, '');
       unpacked.files = unpacked.files.filter((each) => each !== file);

@@ -5,6 +5,7 @@ import { expect, onTestFinished, test } from 'vitest';
 import { findTranscript, readFiles } from '@/lib/hosts/cli/transcripts/transcript-files';
 import { readTranscripts } from '@/lib/import/read-transcripts';
 import { database, openCodeStore } from '@/tests/support/databases';
+import { fileOf } from './open';
 import { outlineOf } from './outline';
 import { firstRun, fixture, runOf } from './sheep';
 
@@ -29,6 +30,17 @@ test('the command reads the newest messages from the -wal file, and changes noth
   const [run] = await readTranscripts(await readFiles(await findTranscript(join(folder, 'opencode.db'))));
   expect(outlineOf(run.main.thread).at(-1)).toBe('assistant: Only in the log');
   expect([run.others, contents()]).toEqual([[], before]);
+});
+
+test('a database that is dropped without its -wal file says what may be missing', async () => {
+  const { file, log } = await openCodeStore();
+  const [alone, beside] = [fileOf('opencode.db', file), fileOf('opencode.db-wal', log)];
+  const lacks = async (files, areDropped) =>
+    (await readTranscripts(files, { areDropped }))[0].main.file.lacks;
+  expect(await lacks([alone], true)).toMatch(/newest messages.*-wal/);
+  expect(await lacks([alone, beside], true)).toBeUndefined();
+  // The command has looked for one.
+  expect(await lacks([alone], false)).toBeUndefined();
 });
 
 test('Goose’s database gives what its export does', async () => {

@@ -33,7 +33,7 @@ export function recognise(files: DroppedFile[]): Promise<Recognition> {
     const bytes = files.reduce((sum, { blob }) => sum + blob.size, 0);
     if (bytes > READ_AT_ONCE_BYTES && (await holdsSeveral(files, signal))) return { type: 'several' };
     try {
-      const runs = await readTranscripts(files, { signal });
+      const runs = await readTranscripts(files, { signal, areDropped: true });
       if (runs.length > 1) return { type: 'several' };
       [offered] = runs;
     } catch (error) {

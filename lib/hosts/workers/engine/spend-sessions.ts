@@ -42,7 +42,7 @@ async function find(
   const files = await filesOf(collection, source.files, signal);
   try {
     if (await isSaved(files)) return { file: files[0] };
-    const runs = await readTranscripts(files, { signal });
+    const runs = await readTranscripts(files, { signal, areDropped: true });
     if (source.run > runs.length) throw changed();
     return { run: runs[source.run - 1], runs };
   } catch (error) {

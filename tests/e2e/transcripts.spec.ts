@@ -111,7 +111,7 @@ test('a database is read with its write-ahead log', async ({ page, file }) => {
   const store = await openCodeStore();
   await openStart(page);
   await drop(page, [file('opencode.db', store.file), file('opencode.db-wal', store.log)]);
-  await button(page.getByRole('dialog'), /^Newer/).click();
+  await button(page, 'Newer').click();
   await expect(title(page)).toHaveText('Newer');
   await expect(page.getByText('Only in the log').first()).toBeVisible();
 });

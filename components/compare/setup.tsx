@@ -12,8 +12,10 @@ import {
 } from '@/lib/state/compare-location';
 import { policyToLink } from '@/lib/state/policy-library';
 import { parseWhole } from '@/lib/core/text/numbers';
+import { PolicyPicker } from '../policy/policy-picker';
+import { shortlistFor, SHORTLISTS } from '../policy/shortlists';
 import { Button, IconButton } from '../ui/controls';
-import { BudgetField, PolicyField, SeedField } from '../workbench/settings-fields';
+import { BudgetField, SeedField } from '../workbench/settings-fields';
 import styles from './compare.module.css';
 import { linkedChoice } from './linked-choice';
 import { SessionField, SubjectField } from './subject-field';
@@ -31,6 +33,8 @@ export function Setup({ source, saved, recordedBudget, onChange }: SetupProps): 
   const values = isSaved ? source.ids : source.policies;
   const setValues = (next: string[]): void =>
     onChange(isSaved ? { ...source, ids: next } : { ...source, policies: next });
+  const shortlist =
+    source.type === 'scenario' ? shortlistFor(source.scenario, SHORTLISTS.comparison) : SHORTLISTS.whatIf;
   const unused = (isSaved ? saved : PRESET_DATA).find(({ id }) => !values.includes(id));
   const ownBudget =
     source.type === 'scenario'
@@ -47,7 +51,11 @@ export function Setup({ source, saved, recordedBudget, onChange }: SetupProps): 
           {isSaved ? (
             <SessionField id={value} saved={saved} onChange={(id) => setValues(values.with(index, id))} />
           ) : (
-            <LinkedPolicy policy={value} onChange={(policy) => setValues(values.with(index, policy))} />
+            <LinkedPolicy
+              policy={value}
+              shortlist={shortlist}
+              onChange={(policy) => setValues(values.with(index, policy))}
+            />
           )}
           {laneCount(source) > FEWEST_LANES && (
             <IconButton
@@ -80,12 +88,19 @@ export function Setup({ source, saved, recordedBudget, onChange }: SetupProps): 
   );
 }
 
-function LinkedPolicy({ policy, onChange }: { policy: string; onChange(policy: string): void }): ReactNode {
+interface LinkedPolicyProps {
+  policy: string;
+  shortlist: string[];
+  onChange(policy: string): void;
+}
+
+function LinkedPolicy({ policy, shortlist, onChange }: LinkedPolicyProps): ReactNode {
   // The error for an invalid policy is shown when the comparison loads.
   const choice = linkedChoice(policy) ?? { id: '', name: 'Not valid' };
   return (
-    <PolicyField
+    <PolicyPicker
       value={choice}
+      shortlist={shortlist}
       own={typeof choice === 'string' ? undefined : choice}
       onChange={(next) => onChange(policyToLink(next))}
     />

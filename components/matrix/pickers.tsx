@@ -1,12 +1,11 @@
 import { ChevronRight } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { PRESET_DATA } from '@/lib/core/policy/preset-data';
 import { SCENARIO_CARDS } from '@/lib/demo/scenarios/catalogue';
 import type { MatrixChoice } from '@/lib/state/matrix-choice';
 import { asUnsavedVersion, otherVersionOf, policyIdOf, useSavedPolicies } from '@/lib/state/policy-library';
+import { PRESET_GROUPS } from '../policy/policy-groups';
 import { TextButton } from '../ui/controls';
 import { useMediaQuery } from '../ui/hooks';
-import { GROUP_NAMES } from '../workbench/settings-fields';
 import styles from './pickers.module.css';
 
 interface Item {
@@ -40,10 +39,7 @@ export function Pickers({
     ...saved.map((policy) => linked.find(({ id }) => id === policy.id) ?? policy),
     ...linked.filter(({ id }) => !saved.some((policy) => policy.id === id)),
   ];
-  const groups = Object.entries(GROUP_NAMES).map(([group, name]) => ({
-    name,
-    items: PRESET_DATA.filter((preset) => preset.group === group),
-  }));
+  const groups = PRESET_GROUPS.map(({ name, presets }) => ({ name, items: presets }));
   return (
     <div className={styles.pickers}>
       <Checklist

@@ -10,10 +10,12 @@ import { gameUrl } from '@/lib/state/location';
 import { policyIdOf, type PolicyChoice } from '@/lib/state/policy-library';
 import { startRun } from '@/lib/state/session-store';
 import { linkedChoice } from '../compare/linked-choice';
+import { PolicyPicker } from '../policy/policy-picker';
+import { shortlistFor } from '../policy/shortlists';
 import { Button, Field, Select } from '../ui/controls';
 import { Notice } from '../ui/feedback';
 import { Toolbar } from '../ui/pane';
-import { PolicyField, SeedField } from '../workbench/settings-fields';
+import { SeedField } from '../workbench/settings-fields';
 import styles from './play.module.css';
 
 /** The default game has one question and a few calls, so it shows quickly what a pointer is for. */
@@ -67,7 +69,8 @@ export function NewGame({ params }: { params: Pick<URLSearchParams, 'get'> }): R
               onChange={setScenario}
             />
           </Field>
-          <PolicyField
+          <PolicyPicker
+            shortlist={shortlistFor(card.id)}
             own={typeof linked === 'object' ? linked : undefined}
             value={policy}
             onChange={setPolicy}

@@ -1,4 +1,4 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { changeInCost, RANKED_PRESETS, rankingVerdict } from '@/lib/analysis/what-if/ranking';
 import { PRESET_DATA } from '@/lib/core/policy/preset-data';
 import { formatInteger, plural } from '@/lib/core/text/format';
@@ -10,7 +10,8 @@ import {
   type RankedPolicies,
   type SpendScope,
 } from '@/lib/state/spend-store';
-import { Button, Select, Switch } from '../ui/controls';
+import { AllPolicies } from '../policy/all-policies';
+import { Button, Switch } from '../ui/controls';
 import { ErrorNotice, Notice, ProgressLine } from '../ui/feedback';
 import { Pane, Stack } from '../ui/pane';
 import { AdviceList } from './advice-list';
@@ -31,6 +32,7 @@ export function PolicyRanking({ scope, sessions, onOpen }: PolicyRankingProps): 
   const saved = useSavedPolicies((state) => state.policies);
   const ids = useSpendStore((state) => state.policies) ?? RANKED_PRESETS;
   const ranking = useSpendStore((state) => state.ranking);
+  const [showsAll, setShowsAll] = useState(false);
   const all = [...PRESET_DATA, ...saved];
   const isListed = ({ id }: { id: string }): boolean => RANKED_PRESETS.includes(id) || ids.includes(id);
   const chosen = all.filter(({ id }) => ids.includes(id));
@@ -49,14 +51,14 @@ export function PolicyRanking({ scope, sessions, onOpen }: PolicyRankingProps): 
           {all.filter(isListed).map(({ id, name }) => (
             <Switch key={id} label={name} checked={ids.includes(id)} onChange={(isOn) => choose(id, isOn)} />
           ))}
-          <Select
-            aria-label="Add a policy"
-            value=""
-            options={all.filter((policy) => !isListed(policy)).map(({ id, name }) => [id, name])}
-            onChange={(id) => choose(id, true)}
-          >
-            <option value="">Add another…</option>
-          </Select>
+          <Button onClick={() => setShowsAll(true)}>More policies…</Button>
+          {showsAll && (
+            <AllPolicies
+              chosen={ids}
+              onChoose={(id) => choose(id, !ids.includes(id))}
+              onClose={() => setShowsAll(false)}
+            />
+          )}
         </div>
         <div className={styles.buttons}>
           {ranking?.progress === undefined ? (

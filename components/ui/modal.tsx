@@ -28,7 +28,8 @@ export function Modal({ title, isWide, onClose, children }: ModalProps): ReactNo
       className={styles.modal}
       data-wide={isWide || undefined}
       aria-label={title}
-      onClose={onClose}
+      // In React, this event bubbles up from a dialog within this one.
+      onClose={({ target }) => target === dialog.current && onClose()}
       onClick={(event) => event.target === dialog.current && dialog.current.close()}
     >
       <div className={styles.heading}>

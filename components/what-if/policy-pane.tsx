@@ -8,10 +8,12 @@ import { FaultyJsonNotice } from '../policy/faulty-json';
 import { PolicyActions } from '../policy/policy-actions';
 import { PolicyControls } from '../policy/policy-controls';
 import { PolicyJson } from '../policy/policy-json';
+import { PolicyPicker } from '../policy/policy-picker';
 import styles from '../policy/policy.module.css';
+import { SHORTLISTS } from '../policy/shortlists';
 import { Switch } from '../ui/controls';
 import { Stack, TabbedPane, Toolbar } from '../ui/pane';
-import { BudgetField, PolicyField } from '../workbench/settings-fields';
+import { BudgetField } from '../workbench/settings-fields';
 
 export function choosePolicy(chosen: Policy): void {
   const policy = markedIfEdited(chosen);
@@ -32,7 +34,8 @@ export function PolicyPane({ policy, budget, recordedBudget, keepsCompactions }:
     <Stack>
       <FaultyJsonNotice />
       <Toolbar aria-label="What if">
-        <PolicyField
+        <PolicyPicker
+          shortlist={SHORTLISTS.whatIf}
           value={policy}
           own={policy}
           onChange={(choice) => changeWhatIf({ policy: policyToLink(choice) })}

@@ -1,72 +1,18 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { BUILT_IN } from '@/lib/core/session/model-names';
-import { DEFAULT_POLICY, PRESET_DATA } from '@/lib/core/policy/preset-data';
+import { DEFAULT_POLICY } from '@/lib/core/policy/preset-data';
 import { isFromOtherAgent } from '@/lib/core/session/other-agents';
 import type { Session } from '@/lib/core/session/session';
 import { agentFor, choiceForModel, useAgentSettings, type ModelEntry } from '@/lib/state/agent-settings';
-import {
-  asUnsavedVersion,
-  otherVersionOf,
-  policyIdOf,
-  useSavedPolicies,
-  type PolicyChoice,
-} from '@/lib/state/policy-library';
+import { otherVersionOf, useSavedPolicies, type PolicyChoice } from '@/lib/state/policy-library';
 import type { RunSettings } from '@/lib/state/session-store';
 import { formatCompact } from '@/lib/core/text/format';
+import { PolicyPicker, type NamedPolicy } from '../policy/policy-picker';
+import { shortlistFor } from '../policy/shortlists';
 import { Field, Select } from '../ui/controls';
 import { NumberInput } from '../ui/number-input';
 
 export const BUDGETS = [4000, 8000, 16_000, 32_000, 64_000, 128_000, 200_000, 1_000_000];
-export const GROUP_NAMES = {
-  ours: 'Ours',
-  baseline: 'Baselines and mistakes',
-  harness: 'Shipping harnesses',
-  research: 'Research systems',
-  technique: 'One technique each',
-};
-
-type NamedPolicy = Exclude<PolicyChoice, string>;
-
-/** The option for a policy whose id is taken by a saved one. */
-const UNSAVED_VERSION = ' unsaved';
-
-interface PolicyFieldProps {
-  value: PolicyChoice;
-  /** A policy from a session or a link, offered beside the others. */
-  own?: NamedPolicy | null;
-  onChange(choice: PolicyChoice): void;
-}
-
-export function PolicyField({ value, own, onChange }: PolicyFieldProps): ReactNode {
-  const saved = useSavedPolicies((state) => state.policies);
-  const others: NamedPolicy[] =
-    own && ![...PRESET_DATA, ...saved].some(({ id }) => id === own.id) ? [own, ...saved] : [...saved];
-  if (own && otherVersionOf(own, saved)) others.unshift({ ...asUnsavedVersion(own), id: UNSAVED_VERSION });
-  const choiceOf = (option: string): PolicyChoice =>
-    (option === UNSAVED_VERSION ? own : others.find(({ id }) => id === option)) ?? option;
-  const options = (policies: (NamedPolicy & { description?: string })[]): ReactNode =>
-    policies.map(({ id, name, description }) => (
-      <option key={id} value={id} title={description}>
-        {name}
-      </option>
-    ));
-  return (
-    <Field label="Policy">
-      <Select
-        style={{ width: 118 }}
-        value={otherVersionOf(value, saved) ? UNSAVED_VERSION : policyIdOf(value)}
-        onChange={(option) => onChange(choiceOf(option))}
-      >
-        {Object.entries(GROUP_NAMES).map(([group, name]) => (
-          <optgroup key={group} label={name}>
-            {options(PRESET_DATA.filter((preset) => preset.group === group))}
-          </optgroup>
-        ))}
-        {others.length > 0 && <optgroup label="Yours">{options(others)}</optgroup>}
-      </Select>
-    </Field>
-  );
-}
 
 export function BudgetField({
   value,
@@ -123,6 +69,7 @@ export function ModelField({ value, onChange }: { value: string; onChange(id: st
 
 interface StartingSettings {
   budget: number;
+  origin?: Session['start']['origin'];
   policy?: NamedPolicy | null;
   model?: string | null;
   prefersOwnModel?: boolean;
@@ -145,10 +92,11 @@ export function useRunSettings(start: StartingSettings): [ReactNode, () => RunSe
     choiceForModel(start.model) ?? (start.prefersOwnModel ? models[0]?.id : BUILT_IN),
   );
   const model = models.find(({ id }) => id === chosen)?.id ?? BUILT_IN;
+  const shortlist = shortlistFor(start.origin?.type === 'scenario' ? start.origin.scenario : undefined);
   const fields = (
     <>
       <ModelField value={model} onChange={setChosen} />
-      <PolicyField value={policy} own={start.policy} onChange={setPolicy} />
+      <PolicyPicker value={policy} shortlist={shortlist} own={start.policy} onChange={setPolicy} />
       <BudgetField value={budget} own={start.budget} onChange={setBudget} />
     </>
   );

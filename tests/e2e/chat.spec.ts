@@ -21,6 +21,7 @@ import {
 } from './models-support';
 import {
   button,
+  choosePolicy,
   expect,
   expectStop,
   inspector,
@@ -90,7 +91,7 @@ test('a fork from a step takes another model and policy, and leaves the original
   await playhead(page).press('ArrowLeft');
   await button(page, 'Fork from step 2').click();
   await picker(dialog(page), 'Model').selectOption('second');
-  await picker(dialog(page), 'Policy').selectOption('lazy-pointer');
+  await choosePolicy(dialog(page), 'lazy-pointer');
   await button(dialog(page), 'Fork').click();
   await expectAnswer(page, 'The second view.');
   await expect(region(page, 'Figures')).toContainText(/Fork from step 2 · second · policy Lazy/);

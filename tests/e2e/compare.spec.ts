@@ -1,6 +1,7 @@
 import type { Page } from '@playwright/test';
 import {
   button,
+  choosePolicy,
   expect,
   expectStep,
   lastStep,
@@ -25,8 +26,8 @@ test('a scenario link gives the same figures in a fresh profile, and saves each 
 }) => {
   await page.goto('/compare/?scenario=small-results&policy=none&policy=spillway&seed=2');
   await expect(figures(page)).toHaveCount(2, RUN);
-  await page.getByRole('group', { name: 'Lane 1' }).getByRole('combobox').selectOption('masking');
-  await expect(figures(page).first()).toContainText('Masking', RUN);
+  await choosePolicy(page.getByRole('group', { name: 'Lane 1' }), 'masking');
+  await expect(figures(page).first()).toContainText('Hide old results', RUN);
   await playhead(page).fill('2');
   await expect(page).toHaveURL(/policy=masking&policy=spillway&seed=2&step=2$/);
   const shown = await region(page, 'Result').textContent();
@@ -36,7 +37,7 @@ test('a scenario link gives the same figures in a fresh profile, and saves each 
   await expect(region(otherPage, 'Result')).toHaveText(shown, RUN);
   await expect(playhead(otherPage)).toHaveValue('2');
 
-  await region(page, 'Masking')
+  await region(page, 'Hide old results')
     .getByRole('img')
     .hover({ position: { x: 300, y: 60 } });
   await expect(page.getByRole('tooltip')).toContainText(/^Step \d+: [\d,]+ tokens, counted/);

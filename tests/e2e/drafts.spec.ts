@@ -2,6 +2,7 @@ import type { Locator, Page } from '@playwright/test';
 import { field, goTo, openSettings, picker } from './models-support';
 import {
   button,
+  choosePolicy,
   drop,
   expect,
   expectStop,
@@ -131,7 +132,7 @@ test('saving over another policy asks first, and saving an edit of one does not'
   await button(page, 'Choose another name').click();
   await tab(page, 'Controls').click();
   await expect(saved).toHaveText(['Tight']);
-  await picker(pane, 'Policy').selectOption('none');
+  await choosePolicy(pane, 'none');
   await saveAs('Tight');
   await button(page, 'Replace').click();
   await expect(region(page, 'Outcome')).toContainText('under Tight');

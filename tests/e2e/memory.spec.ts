@@ -9,11 +9,10 @@ import {
   goTo,
   lastMessages,
   openSettings,
-  picker,
   says,
   test,
 } from './models-support';
-import { button, expect, expectStop, inspector, region, rowInTranscript, runStatus } from './support';
+import { button, choosePolicy, expect, expectStop, inspector, region, rowInTranscript, runStatus } from './support';
 
 const dialog = (page: Page) => page.getByRole('dialog');
 const group = (page: Page, name: string) => page.getByRole('group', { name, exact: true });
@@ -72,7 +71,7 @@ test('a chat uses all three tiers, and its restart outlives it', async ({ page, 
   await goTo(page, 'Sessions');
   await button(page, 'Start a chat').click();
   await field(page, 'Question').fill('Which valve?');
-  await picker(page, 'Policy').last().selectOption('memory');
+  await choosePolicy(page, 'memory');
   await button(page, 'Ask').click();
   await expectAnswer(page, 'Noted.');
   expect(server.received[0].request.system).toContain('Be brief.');

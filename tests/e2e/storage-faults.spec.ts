@@ -19,6 +19,7 @@ import {
 import {
   ask,
   button,
+  choosePolicy,
   download,
   drop,
   expect,
@@ -87,7 +88,7 @@ test('storage is full: a comparison and a game offer the same ways out', async (
   await page.goto('/compare/?scenario=stale-balance&policy=none&policy=spillway');
   await region(page, 'Result').waitFor();
   const makeRoom = await fillStorage(page);
-  await page.getByRole('group', { name: 'Lane 1' }).getByRole('combobox').selectOption('masking');
+  await choosePolicy(page.getByRole('group', { name: 'Lane 1' }), 'masking');
   await expect(note(page, 'One run is not saved')).toContainText('storage is full');
   expect((await download(button(page, 'Export the run'))).name).toMatch(/masking.*\.spillway$/);
   expect(await asksBeforeClosing(page)).toBe(true);

@@ -1,6 +1,6 @@
 import { exportAs } from './exports';
-import { calls, field, goTo, held, picker, says, test } from './models-support';
-import { button, expect, expectStop, openTranscript } from './support';
+import { calls, field, goTo, held, says, test } from './models-support';
+import { button, choosePolicy, expect, expectStop, openTranscript } from './support';
 
 test('a lost update can be followed from the main timeline into the sub-agent that caused it, and saved', async ({
   page,
@@ -33,7 +33,7 @@ test("a sub-agent's text is labelled as it arrives, and the run can be stopped f
   server.script = [calls('delegate', { tasks }), held(says('One boat, and another. '.repeat(9))).turn];
   await goTo(page, 'Sessions');
   await button(page, 'Start a chat').click();
-  await picker(page, 'Policy').last().selectOption('sub-agents');
+  await choosePolicy(page, 'sub-agents');
   await field(page, 'Question').fill('How many boats?');
   await button(page, 'Ask').click();
   const label = page.getByText('The sub-agent “Count the boats” is writing');

@@ -5,7 +5,7 @@ import { startFileHost } from '../support/file-host';
 import { exportAs, exportItem } from './exports';
 import { boilerLog, FAULT } from './logs';
 import { NOISY_FOLDER } from './spend-files';
-import { button, download, drop, expect, expectStop, openStart, region, test } from './support';
+import { button, choosePolicy, download, drop, expect, expectStop, openStart, region, test } from './support';
 
 // These need a second build, which `npm run test:install` makes.
 let host: Awaited<ReturnType<typeof startFileHost>>;
@@ -87,6 +87,6 @@ test('the other pages that rewrite their address keep the sub-path', async ({ pa
   await expect(page).toHaveURL(under('/matrix/\\?'));
 
   await page.goto(`${host.url}/compare/?scenario=small-results&policy=none&policy=spillway`);
-  await page.getByRole('group', { name: 'Lane 1' }).getByRole('combobox').selectOption('masking');
+  await choosePolicy(page.getByRole('group', { name: 'Lane 1' }), 'masking');
   await expect(page).toHaveURL(under('/compare/\\?.*policy=masking'));
 });

@@ -121,6 +121,15 @@ export const tab = (scope: Scope, name: string) => scope.getByRole('tab', { name
 export const region = (scope: Scope, name: string) => scope.getByRole('region', { name, exact: true });
 export const inspector = (page: Page) => region(page, 'Inspector');
 
+/** Chooses a policy by its id in the last picker within `scope`, through "More policies…" if it is not on the shortlist. */
+export async function choosePolicy(scope: Scope, id: string) {
+  const picker = scope.getByRole('combobox', { name: 'Policy', exact: true }).last();
+  await picker.waitFor();
+  if (await picker.locator(`option[value="${id}"]`).count()) return void (await picker.selectOption(id));
+  await picker.selectOption({ label: 'More policies…' });
+  await scope.getByRole('dialog', { name: 'All policies' }).locator(`button[value="${id}"]`).click();
+}
+
 /** Opens a pane beside the conversation or, on a narrow screen, brings its tab to the front. */
 export async function showPane(page: Page, name: string) {
   const control = tab(page.getByRole('tablist', { name: 'Panes' }), name).or(

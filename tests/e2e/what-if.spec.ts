@@ -7,6 +7,7 @@ import { openInventedSession } from './invented-session';
 import { field, goTo, picker } from './models-support';
 import {
   button,
+  choosePolicy,
   download,
   expect,
   expectStep,
@@ -98,12 +99,12 @@ test('the policies are ranked at once, and a name leads to its what-if', async (
 
 test('presets of each kind, and both ends of every slider, give figures', async ({ page }) => {
   await openWhatIf(page);
-  const presets = await picker(page, 'Policy').getByRole('option').allTextContents();
-  expect(presets.length).toBeGreaterThan(10);
+  await expect(picker(page, 'Policy').getByRole('option')).toHaveCount(6);
   // The unit tests replay every preset.
   for (const id of ['none', 'masking', 'deep-agents', 'clm', 'sub-agents']) {
+    await choosePolicy(page, id);
+    await expect(picker(page, 'Policy')).toHaveValue(id);
     const name = await picker(page, 'Policy').locator(`option[value="${id}"]`).textContent();
-    await picker(page, 'Policy').selectOption(id);
     await expect(region(page, 'Outcome')).toContainText(`under ${name}`);
     await settled(page);
   }
@@ -172,7 +173,7 @@ test("knobs that are turned back give the preset again, and the curve has the ta
 }) => {
   await openWhatIf(page);
   for (const preset of ['truncate', 'claude-code']) {
-    await picker(policyPane(page), 'Policy').selectOption(preset);
+    await choosePolicy(policyPane(page), preset);
     await slider(page, 'Threshold').press('ArrowLeft');
     await settled(page);
     await expect(page.locator('figure')).toHaveAttribute('aria-busy', 'false');
@@ -271,7 +272,7 @@ test('a typed fact is traced to the edit that lost it, and through a what-if', a
   await expect(page.getByRole('tooltip')).toContainText(/lost.*Compact/);
 
   await button(page, 'What if…').click();
-  await picker(page, 'Policy').selectOption('none');
+  await choosePolicy(page, 'none');
   await expect(region(page, 'Strings that left the window')).toContainText(
     'lost. Compacted by the recorded harness.',
   );

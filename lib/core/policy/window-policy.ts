@@ -12,7 +12,7 @@ export const windowPolicySchema = z.object({
   description: z.string().default('').describe('A sentence or two on what it does.'),
   source: z.string().optional().describe('Where its mechanism and its figures come from.'),
   group: z
-    .enum(['ours', 'baseline', 'harness', 'research', 'technique'])
+    .enum(['ours', 'baseline', 'harness', 'research', 'technique', 'mistake'])
     .optional()
     .describe("A preset's place in the list of presets."),
   readers: z

@@ -124,7 +124,7 @@ describe('a transcript beside its what-ifs', () => {
     const tight = await replayOf(recording, presetById('none'), { budget: 4000 });
     const sides = sidesOf([recording, cut, tight]);
     expect(verdictOf(sides)).toMatch(
-      /; “What if Truncate” would cost less but lose 1 string that the agent used, and “What if None” would overflow at step 2\.$/,
+      /; “What if Truncate” would cost less but lose 1 string that the agent used, and “What if Keep everything” would overflow at step 2\.$/,
     );
     expect(caveatsOf(sides)).toContain('The budgets differ.');
   });

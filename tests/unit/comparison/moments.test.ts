@@ -17,7 +17,7 @@ const moments = momentsOf(sides);
 
 test('the incident pauses at each thing that matters, once, in order', () => {
   expect(moments.map(({ kind, side }) => [kind, sides[side]?.name])).toEqual([
-    ['overflow', 'None'],
+    ['overflow', 'Keep everything'],
     ['truncation', 'Truncate'],
     ['offload', 'Spillway'],
     ['answer', 'Truncate'],
@@ -31,7 +31,7 @@ test('the incident pauses at each thing that matters, once, in order', () => {
     step: runs[2].totals.steps,
     headline: 'Only “Spillway” answered correctly',
     detail:
-      '“None” overflowed at step 3, and “Truncate” answered wrongly. The first check that “Truncate” failed: Service at fault.',
+      '“Keep everything” overflowed at step 3, and “Truncate” answered wrongly. The first check that “Truncate” failed: Service at fault.',
   });
 });
 

@@ -6,7 +6,7 @@ import { savePolicy } from '@/lib/state/policy-library';
 const truncate = presetById('truncate');
 
 it("an edited preset drops the description, which states the preset's figures", () => {
-  expect(markedIfEdited(truncate).description).toContain('10k');
+  expect(markedIfEdited(truncate).description).toContain('10,000 tokens');
   expect(markedIfEdited({ ...truncate, rules: [] }).description).toBe('An edited copy of Truncate.');
 });
 

@@ -4,6 +4,7 @@ import { useSearchStore } from '@/lib/state/search-store';
 import { wholeRange } from '@/lib/state/step-range';
 import { goToStep, select, showThread, useViewStore } from '@/lib/state/view-store';
 import { useSize, type Size } from '../ui/hooks';
+import { useIsShown } from '../workbench/concealed';
 import { chartDataOf, type ChartData } from './chart-data';
 import { useDrawn } from './chart-mask';
 import { FlagRows, flagRowsOf } from './flag-rows';
@@ -49,7 +50,13 @@ export function SizedChart({ open, flags, size, steps, fixed }: SizedChartProps)
   );
   const flagRows = rows.length;
   const mostLanes = lanesThatFit(size.height - flagRows * FLAG_ROW_HEIGHT);
-  const data = useMemo(() => ({ ...chartDataOf(open, mostLanes), ...fixed }), [open, mostLanes, fixed]);
+  const hasTrigger = useIsShown('compaction');
+  const data = useMemo(
+    () => ({ ...chartDataOf(open, mostLanes), ...fixed, ...(!hasTrigger && { trigger: undefined }) }),
+    [open, mostLanes, fixed, hasTrigger],
+  );
+  const hidesOffloaded = !useIsShown('offloaded') && data.lanes.length === 0;
+  const hidesCache = !useIsShown('cache');
   const frame = useMemo(
     () =>
       frameOf({
@@ -60,8 +67,10 @@ export function SizedChart({ open, flags, size, steps, fixed }: SizedChartProps)
         tracks: data.tracks.length,
         hasBand,
         flagRows,
+        hidesOffloaded,
+        hidesCache,
       }),
-    [size, range, steps, data, hasBand, flagRows],
+    [size, range, steps, data, hasBand, flagRows, hidesOffloaded, hidesCache],
   );
   const [hover, setHover] = useState<Hover>();
   const surface = useGestures(frame, data.steps.length);
@@ -103,7 +112,9 @@ export function SizedChart({ open, flags, size, steps, fixed }: SizedChartProps)
       </Scene>
       {flagRows > 0 && <FlagRows frame={frame} rows={rows} />}
       <Playhead frame={frame} open={open} />
-      {data.lanes.length === 0 && data.isFinished && <NothingOffloaded frame={frame} open={open} />}
+      {data.lanes.length === 0 && data.isFinished && !hidesOffloaded && (
+        <NothingOffloaded frame={frame} open={open} />
+      )}
       <MarkCursor frame={frame} open={open} onOpen={(mark) => openMark(mark, open)} />
       {hover && <Tooltip hover={hover} frame={frame} open={open} />}
     </div>

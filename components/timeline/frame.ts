@@ -23,6 +23,9 @@ export interface FrameInput {
   hasBand?: boolean;
   /** The number of rows for trouble and notes, which lie between a trace and the chart. */
   flagRows?: number;
+  /** For a lesson that has not taught these yet. */
+  hidesOffloaded?: boolean;
+  hidesCache?: boolean;
 }
 
 /**
@@ -51,8 +54,8 @@ export function frameOf(input: FrameInput): Frame {
   const bandBottom = input.hasBand ? BAND_HEIGHT + 12 : 0;
   const top = TOP + bandBottom + (input.flagRows ?? 0) * FLAG_ROW_HEIGHT;
   const cacheTop = height - AXIS_HEIGHT - CACHE_HEIGHT;
-  const waterBottom = cacheTop - 8 - (input.tracks ?? 0) * TRACK_HEIGHT;
-  const waterline = waterBottom - 20 - Math.max(lanes, 0.5) * LANE_HEIGHT;
+  const waterBottom = cacheTop + (input.hidesCache ? CACHE_HEIGHT : -8) - (input.tracks ?? 0) * TRACK_HEIGHT;
+  const waterline = waterBottom - (input.hidesOffloaded ? 2 : 20 + Math.max(lanes, 0.5) * LANE_HEIGHT);
   return {
     ...input,
     isNarrow,

@@ -19,7 +19,7 @@ export const Scene = memo(function Scene({
 }: AreaProps & { children?: ReactNode }): ReactNode {
   const { width, height, left, right, cacheTop } = frame;
   const columns = columnsOf(frame, data.steps);
-  const cache = cachePaths(frame, columns);
+  const cache = cachePaths(frame, frame.hidesCache ? [] : columns);
   return (
     <svg
       width={width}
@@ -43,7 +43,7 @@ export const Scene = memo(function Scene({
         </pattern>
       </defs>
       <TokenAxis frame={frame} data={data} />
-      <OffloadedArea frame={frame} data={data} />
+      {!frame.hidesOffloaded && <OffloadedArea frame={frame} data={data} />}
       <g clipPath="url(#plot)">
         <g shapeRendering={isSnapped(frame) ? 'crispEdges' : undefined} pointerEvents="none">
           <WindowBars frame={frame} data={data} columns={columns} />
@@ -58,13 +58,14 @@ export const Scene = memo(function Scene({
       {children}
       <Annotations frame={frame} data={data} />
       <text
+        display={frame.hidesCache ? 'none' : undefined}
         x={frame.isNarrow ? 4 : 12}
         y={cacheTop + CACHE_HEIGHT - 1}
         className={frame.isNarrow ? undefined : styles.heading}
       >
         {frame.isNarrow ? 'cache' : 'CACHE MISSES'}
       </text>
-      {cache.hits === '' && data.hasReports && (
+      {cache.hits === '' && data.hasReports && !frame.hidesCache && (
         <text x={left} y={cacheTop + CACHE_HEIGHT - 1}>
           The provider reported no cache figures.
         </text>

@@ -8,6 +8,7 @@ import { select, useViewStore } from '@/lib/state/view-store';
 import { changeWhatIf, closeWhatIf } from '@/lib/state/what-if';
 import { plural } from '@/lib/core/text/format';
 import { Button } from '../ui/controls';
+import { useIsShown } from './concealed';
 import { useIsNarrow } from './pane-row';
 
 export function AnalysisButtons({ open: { session } }: { open: OpenSession }): ReactNode {
@@ -18,6 +19,7 @@ export function AnalysisButtons({ open: { session } }: { open: OpenSession }): R
   const count = useFindings((state) => state.findings?.length);
   // A new label must not move its neighbours, except where there is no room to spare.
   const steady = useIsNarrow() ? undefined : { minWidth: 104 };
+  const hasActions = useIsShown('actions');
   useEffect(refreshFindings, [revision, isRunning, stored]);
   if (hasNoModelCalls(session)) return null;
   function showFindings(): void {
@@ -30,7 +32,7 @@ export function AnalysisButtons({ open: { session } }: { open: OpenSession }): R
         {!!count && <TriangleAlert />}
         {count === undefined ? 'Findings' : count ? plural(count, 'finding') : 'No findings'}
       </Button>
-      {session.start.origin.type !== 'replay' && (
+      {hasActions && session.start.origin.type !== 'replay' && (
         <Button
           looks={['primary']}
           disabled={isRunning}

@@ -8,6 +8,7 @@ import { Input } from '../ui/controls';
 import { Modal } from '../ui/modal';
 import { Facts } from '../ui/pane';
 import { AnalysisButtons } from './analysis-buttons';
+import { useIsShown } from './concealed';
 import { MoreMenu } from './more-menu';
 import { useIsNarrow } from './pane-row';
 import { KEY_HELP, useShortcuts } from './use-shortcuts';
@@ -19,11 +20,16 @@ export function SessionActions({ open }: { open: OpenSession }): ReactNode {
   const [showsKeys, setShowsKeys] = useState(false);
   const isNarrow = useIsNarrow();
   const canCompare = !hasNoModelCalls(open.session);
+  const [hasSearch, hasFindings, hasActions] = [
+    useIsShown('search'),
+    useIsShown('findings'),
+    useIsShown('actions'),
+  ];
   useShortcuts(open, { search: () => searchBox.current?.select(), showKeys: () => setShowsKeys(true) });
 
   return (
     <>
-      <div className={styles.search} role="search">
+      <div className={styles.search} role="search" hidden={!hasSearch && !query}>
         <Input
           ref={searchBox}
           type="search"
@@ -35,10 +41,12 @@ export function SessionActions({ open }: { open: OpenSession }): ReactNode {
         />
         {!query && <kbd aria-hidden>/</kbd>}
       </div>
-      <AnalysisButtons open={open} />
-      {!isNarrow && canCompare && <CompareLink open={open} />}
-      <ExportMenu open={open} />
-      <MoreMenu open={open} hasCompare={isNarrow && canCompare} onKeys={() => setShowsKeys(true)} />
+      {hasFindings && <AnalysisButtons open={open} />}
+      {hasActions && !isNarrow && canCompare && <CompareLink open={open} />}
+      {hasActions && <ExportMenu open={open} />}
+      {hasActions && (
+        <MoreMenu open={open} hasCompare={isNarrow && canCompare} onKeys={() => setShowsKeys(true)} />
+      )}
       {showsKeys && (
         <Modal title="Keys" onClose={() => setShowsKeys(false)}>
           <Facts facts={KEY_HELP} />

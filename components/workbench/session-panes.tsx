@@ -98,7 +98,7 @@ export function SessionPanes({ open, front, leaveOut }: PanesProps): ReactNode {
   const shown = chosen.front && chosen.front in panes ? chosen.front : first;
   const isFull = Object.keys(panes).length > 2;
   const sizes = Object.keys(panes).map((name, index) =>
-    index === 0 ? undefined : name === 'Inspector' ? (isFull ? 35 : 41) : isFull ? 25 : 30,
+    index === 0 ? undefined : name === 'Inspector' ? (isFull ? 35 : leaveOut ? 56 : 41) : isFull ? 25 : 30,
   );
   return (
     <PaneRow tab={[shown, (name) => useOpenPanes.setState({ front: name })]} sizes={sizes} panes={panes} />

@@ -2,6 +2,7 @@ import '@fontsource-variable/inter';
 import '@fontsource-variable/jetbrains-mono';
 import type { Metadata } from 'next';
 import type { ReactNode } from 'react';
+import { ModelDialogSlot } from '@/components/model-files/model-dialog-slot';
 import { DropLayer } from '@/components/shell/drop-layer';
 import { ConfirmDialog } from '@/components/ui/confirm';
 import { withBasePath } from '@/lib/state/base-path';
@@ -19,6 +20,7 @@ export default function RootLayout({ children }: { children: ReactNode }): React
       <body>
         {children}
         <DropLayer />
+        <ModelDialogSlot />
         <ConfirmDialog />
       </body>
     </html>

@@ -75,6 +75,29 @@ export function connector<Stores>(
     }));
 }
 
+/** All or nothing. It resolves on commit, since a full quota can abort after every request has succeeded. */
+export async function transact<Tx extends Pick<Transaction, 'done' | 'error' | 'abort'>, Result>(
+  begin: () => Promise<Tx>,
+  work: (tx: Tx) => Promise<Result>,
+  faultOf: (cause: unknown) => StorageError,
+): Promise<Result> {
+  let tx: Tx | undefined;
+  try {
+    tx = await begin();
+    const [result] = await Promise.all([work(tx), tx.done]);
+    return result;
+  } catch (error) {
+    // Pending requests fail with a bare AbortError; the transaction knows why.
+    const cause = tx?.error ?? error;
+    try {
+      tx?.abort();
+    } catch {
+      // It had already ended.
+    }
+    throw faultOf(cause);
+  }
+}
+
 /** Runs transactions to their end, and puts their failures into words. */
 export class Database {
   readonly connect = connector<Schema>(
@@ -85,34 +108,11 @@ export class Database {
   );
 
   read<Result>(stores: StoreName[], work: (tx: Transaction<'readonly'>) => Promise<Result>): Promise<Result> {
-    return this.transact(stores, 'readonly', work);
+    return transact(async () => (await this.connect()).transaction(stores, 'readonly'), work, explain);
   }
 
-  /** All or nothing. It resolves on commit, since a full quota can abort after every request has succeeded. */
   write<Result>(stores: StoreName[], work: (tx: Transaction) => Promise<Result>): Promise<Result> {
-    return this.transact(stores, 'readwrite', work);
-  }
-
-  private async transact<Mode extends IDBTransactionMode, Result>(
-    stores: StoreName[],
-    mode: Mode,
-    work: (tx: Transaction<Mode>) => Promise<Result>,
-  ): Promise<Result> {
-    let tx: Transaction<Mode> | undefined;
-    try {
-      tx = (await this.connect()).transaction(stores, mode);
-      const [result] = await Promise.all([work(tx), tx.done]);
-      return result;
-    } catch (error) {
-      // Pending requests fail with a bare AbortError; the transaction knows why.
-      const cause = tx?.error ?? error;
-      try {
-        tx?.abort();
-      } catch {
-        // It had already ended.
-      }
-      throw explain(cause);
-    }
+    return transact(async () => (await this.connect()).transaction(stores, 'readwrite'), work, explain);
   }
 }
 

@@ -1,0 +1,60 @@
+import type { ReactNode } from 'react';
+import { catalogueModel } from '@/lib/agent/models/browser/catalogue';
+import { formatBytes } from '@/lib/core/text/format';
+import { startDownload, useModelFiles } from '@/lib/state/model-downloads';
+import type { ModelRequest } from '@/lib/state/model-request';
+import { Button } from '../ui/controls';
+import { ErrorNotice } from '../ui/feedback';
+import { useWindowEvent } from '../ui/hooks';
+import { Modal } from '../ui/modal';
+import { Facts, Toolbar } from '../ui/pane';
+import { TransferProgress } from './transfer-progress';
+
+/** Shows what would be downloaded and from where, asks, and then shows the progress. */
+export function ModelDialog({ id, settle }: ModelRequest): ReactNode {
+  const model = catalogueModel(id)!;
+  const received = useModelFiles(({ files }) => files.find((file) => file.id === id)?.received ?? 0);
+  const { running, error } = useModelFiles(({ transfers }) => transfers[id]) ?? {};
+  const close = (): void => settle(false);
+  useWindowEvent('popstate', close);
+  const start = received
+    ? `Resume: ${formatBytes(model.bytes - received)} to go`
+    : `Download ${formatBytes(model.bytes)}`;
+  return (
+    <Modal title={`Download ${model.name}?`} onClose={close}>
+      <p>
+        {model.about} It runs on this computer, needs no key, and sends your text nowhere. This browser keeps it
+        until you delete it in Settings.
+      </p>
+      <Facts
+        facts={[
+          ['Size', formatBytes(model.bytes)],
+          ['Source', <Source key="source" url={model.source} />],
+          ['Licence', model.licence],
+        ]}
+      />
+      <ErrorNotice error={error} />
+      {running && <TransferProgress {...running} />}
+      <Toolbar>
+        {/* One button for both, so that it keeps the focus. */}
+        <Button
+          looks={running ? [] : ['primary']}
+          onClick={running ? running.cancel : () => void startDownload(model)}
+        >
+          {running ? 'Cancel' : start}
+        </Button>
+        <Button onClick={close}>{running ? 'Carry on in the background' : 'Not now'}</Button>
+      </Toolbar>
+    </Modal>
+  );
+}
+
+/** The page of the file's repository, which says who published it. */
+function Source({ url }: { url: string }): ReactNode {
+  const [page] = url.split('/resolve/');
+  return (
+    <a href={page} target="_blank" rel="noreferrer">
+      {page.replace(/^https?:\/\//, '')}
+    </a>
+  );
+}

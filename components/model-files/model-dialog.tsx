@@ -1,8 +1,9 @@
 import type { ReactNode } from 'react';
 import { catalogueModel } from '@/lib/agent/models/browser/catalogue';
 import { formatBytes } from '@/lib/core/text/format';
-import { startDownload, useModelFiles } from '@/lib/state/model-downloads';
+import { startDownload, useModelTransfers } from '@/lib/state/model-downloads';
 import type { ModelRequest } from '@/lib/state/model-request';
+import { useStoredModels } from '@/lib/state/stored-models';
 import { Button } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
 import { useWindowEvent } from '../ui/hooks';
@@ -13,8 +14,8 @@ import { TransferProgress } from './transfer-progress';
 /** Shows what would be downloaded and from where, asks, and then shows the progress. */
 export function ModelDialog({ id, settle }: ModelRequest): ReactNode {
   const model = catalogueModel(id)!;
-  const received = useModelFiles(({ files }) => files.find((file) => file.id === id)?.received ?? 0);
-  const { running, error } = useModelFiles(({ transfers }) => transfers[id]) ?? {};
+  const received = useStoredModels(({ files }) => files.find((file) => file.id === id)?.received ?? 0);
+  const { running, error } = useModelTransfers(({ transfers }) => transfers[id]) ?? {};
   const close = (): void => settle(false);
   useWindowEvent('popstate', close);
   const start = received

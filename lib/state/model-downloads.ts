@@ -1,17 +1,11 @@
 import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
-import {
-  CATALOGUE,
-  catalogueModel,
-  type CatalogueModel,
-  type ModelFacts,
-  type ModelKind,
-} from '../agent/models/browser/catalogue';
+import { catalogueModel, type CatalogueModel, type ModelKind } from '../agent/models/browser/catalogue';
 import { InputError, messageOf } from '../core/text/errors';
-import { deleteModelFile, listModelFiles, type ModelFile } from '../storage/browser/model-files';
+import { deleteModelFile, listModelFiles } from '../storage/browser/model-files';
 import type { Transfer, TransferProgress } from '../storage/browser/model-transfer';
-import { askToPersistOnce } from './durability';
 import { useModelRequest } from './model-request';
+import { modelChoices, useStoredModels, type ModelChoice } from './stored-models';
 
 /** The network delivers many small pieces a second, and each report redraws the progress. */
 const REPORT_EVERY_MS = 100;
@@ -22,47 +16,42 @@ export interface TransferState {
   error?: string;
 }
 
-interface ModelFiles {
-  files: ModelFile[];
-  /** Why the files could not be listed or deleted. */
-  error?: string;
+interface ModelTransfers {
   /** This tab's downloads by the model's id, and its copies from disk by the kind of model. */
   transfers: Record<string, TransferState | undefined>;
+  /** Why the files could not be listed or deleted. */
+  error?: string;
 }
 
-export const useModelFiles = create<ModelFiles>(() => ({ files: [], transfers: {} }));
+export const useModelTransfers = create<ModelTransfers>(() => ({ transfers: {} }));
 
-const otherTabs = typeof window === 'undefined' ? undefined : new BroadcastChannel('spillway-models');
-otherTabs?.addEventListener('message', () => void refresh());
+const showError = (error: unknown): void => useModelTransfers.setState({ error: messageOf(error) });
 
-const showError = (error: unknown): void => useModelFiles.setState({ error: messageOf(error) });
+const stored = (id: string): ModelChoice | undefined =>
+  useStoredModels.getState().files.find((file) => file.id === id);
 
 async function refresh(): Promise<void> {
-  await listModelFiles().then((files) => useModelFiles.setState({ files, error: undefined }), showError);
+  try {
+    const files = (await listModelFiles()).map(({ writer: _, ...file }) => file);
+    // Saving a setting makes Firefox ask the user about storage, so an unchanged list is not saved.
+    if (JSON.stringify(files) !== JSON.stringify(useStoredModels.getState().files))
+      useStoredModels.setState({ files });
+    useModelTransfers.setState({ error: undefined });
+  } catch (error) {
+    showError(error);
+  }
+}
+
+// The model that the dialog waits for may come from a download, from disk or from another tab.
+useStoredModels.subscribe(() => {
   const { request } = useModelRequest.getState();
-  if (request && isReady(request.id)) request.settle(true);
-}
+  if (request && stored(request.id)?.isReady) request.settle(true);
+});
 
-function refreshEveryTab(): Promise<void> {
-  otherTabs?.postMessage('changed');
-  return refresh();
-}
-
-const isReady = (id: string): boolean =>
-  useModelFiles.getState().files.some((file) => file.id === id && file.isReady);
-
-export type ModelChoice = ModelFacts & Pick<ModelFile, 'received' | 'isReady'>;
-
-/** The catalogue's models of one kind, then those from the user's disk, with how much of each is stored. */
 export function useModelChoices(kind: ModelKind): ModelChoice[] {
-  const files = useModelFiles((state) => state.files);
+  const files = useStoredModels((state) => state.files);
   useEffect(() => void refresh(), []);
-  return useMemo(() => {
-    const offered = CATALOGUE.map(
-      (model) => files.find(({ id }) => id === model.id) ?? { ...model, received: 0, isReady: false },
-    );
-    return [...offered, ...files.filter(({ id }) => !catalogueModel(id))].filter((each) => each.kind === kind);
-  }, [files, kind]);
+  return useMemo(() => modelChoices(kind, files), [files, kind]);
 }
 
 /**
@@ -71,10 +60,10 @@ export function useModelChoices(kind: ModelKind): ModelChoice[] {
  */
 export async function ensureModel(id: string): Promise<boolean> {
   await refresh();
-  if (isReady(id)) return true;
+  if (stored(id)?.isReady) return true;
   if (!catalogueModel(id)) {
     throw new InputError(
-      useModelFiles.getState().error ??
+      useModelTransfers.getState().error ??
         'That model came from a file, and is no longer in this browser. Add the file again in Settings, or choose another model.',
     );
   }
@@ -93,22 +82,22 @@ export async function ensureModel(id: string): Promise<boolean> {
 
 /** The only way in which a request for a model goes out. Call it when the user has agreed. */
 export async function startDownload(model: CatalogueModel): Promise<void> {
-  const done = useModelFiles.getState().files.find(({ id }) => id === model.id)?.received ?? 0;
+  const done = stored(model.id)?.received ?? 0;
   await runTransfer(model.id, { stage: 'Downloading', done, total: model.bytes }, async (transfer) =>
     (await import('../storage/browser/model-download')).downloadModel(model, transfer),
   );
 }
 
-export const deleteModel = (id: string): Promise<void> => deleteModelFile(id).then(refreshEveryTab, showError);
+export const deleteModel = (id: string): Promise<void> => deleteModelFile(id).then(refresh, showError);
 
 async function runTransfer<Result>(
   key: string,
   first: TransferProgress,
   work: (transfer: Transfer) => Promise<Result>,
 ): Promise<Result | undefined> {
-  if (useModelFiles.getState().transfers[key]?.running) return undefined;
+  if (useModelTransfers.getState().transfers[key]?.running) return undefined;
   const show = (state?: TransferState): void =>
-    useModelFiles.setState(({ transfers }) => ({ transfers: { ...transfers, [key]: state } }));
+    useModelTransfers.setState(({ transfers }) => ({ transfers: { ...transfers, [key]: state } }));
   const controller = new AbortController();
   const cancel = (): void => controller.abort();
   let [reportedAt, error] = [0, undefined as string | undefined];
@@ -119,16 +108,14 @@ async function runTransfer<Result>(
   }
   show({ running: { ...first, cancel } });
   try {
-    const result = await work({ signal: controller.signal, onProgress });
-    askToPersistOnce();
-    return result;
+    return await work({ signal: controller.signal, onProgress });
   } catch (fault) {
     if (!controller.signal.aborted) error = messageOf(fault);
     return undefined;
   } finally {
     // After a refusal, the server would otherwise go on sending.
     cancel();
-    await refreshEveryTab();
+    await refresh();
     show({ error });
   }
 }

@@ -22,6 +22,28 @@ export interface CatalogueModel extends ModelFacts {
 /** The models that Spillway offers to download. The first of each kind is the default. */
 export const CATALOGUE: CatalogueModel[] = [
   {
+    id: 'qwen3-1.7b',
+    kind: 'chat',
+    name: 'Qwen3 1.7B',
+    about: 'It is a small language model that can call tools, and suits a laptop.',
+    licence: 'Apache-2.0',
+    source:
+      'https://huggingface.co/unsloth/Qwen3-1.7B-GGUF/resolve/d7f544eead698dbd1f15126ef60b45a1e1933222/Qwen3-1.7B-Q4_K_M.gguf',
+    bytes: 1_107_409_472,
+    sha256: 'b139949c5bd74937ad8ed8c8cf3d9ffb1e99c866c823204dc42c0d91fa181897',
+  },
+  {
+    id: 'qwen3-0.6b',
+    kind: 'chat',
+    name: 'Qwen3 0.6B',
+    about: 'It is a very small language model for a slow computer or network, and makes more mistakes.',
+    licence: 'Apache-2.0',
+    source:
+      'https://huggingface.co/unsloth/Qwen3-0.6B-GGUF/resolve/50968a4468ef4233ed78cd7c3de230dd1d61a56b/Qwen3-0.6B-Q4_K_M.gguf',
+    bytes: 396_705_472,
+    sha256: 'ac2d97712095a558e31573f62f466a3f9d93990898b0ec79d7c974c1780d524a',
+  },
+  {
     id: 'all-minilm-l6-v2-q8',
     kind: 'embeddings',
     name: 'all-MiniLM-L6-v2',

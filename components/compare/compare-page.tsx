@@ -2,7 +2,7 @@
 
 import { Presentation as PresentIcon } from 'lucide-react';
 import { useCallback, useEffect, useMemo, type ReactNode } from 'react';
-import { caveatsOf } from '@/lib/analysis/comparison/caveats';
+import { finePrintOf, limitsOf } from '@/lib/analysis/comparison/caveats';
 import { lastStepOf } from '@/lib/analysis/comparison/moments';
 import { sidesOf, titleOf, type Side } from '@/lib/analysis/comparison/sides';
 import { verdictOf } from '@/lib/analysis/comparison/verdict';
@@ -66,6 +66,7 @@ function Comparison({
   view,
   setSource,
   changeView,
+  goToView,
 }: CompareAddress & { source: CompareSource }): ReactNode {
   const prices = usePriceTable();
   const lanes = useLanes(source, prices);
@@ -76,11 +77,11 @@ function Comparison({
   const loading = <Loading lanes={lanes} count={laneCount(source)} />;
 
   if (view.slide && !error) {
-    return <Presentation {...{ source, loading, view, changeView }} lanes={loaded} />;
+    return <Presentation {...{ source, loading, view, changeView, goToView }} lanes={loaded} />;
   }
   function present(): void {
     enterFullScreen();
-    changeView({ slide: 1 });
+    goToView({ slide: 1 });
   }
   return (
     <>
@@ -124,7 +125,7 @@ interface ResultsProps {
 
 function Results({ sides, lanes, step = Infinity, onStep }: ResultsProps): ReactNode {
   const prices = usePriceTable();
-  const caveats = useMemo(() => caveatsOf(sides, prices), [sides, prices]);
+  const finePrint = useMemo(() => finePrintOf(sides, prices), [sides, prices]);
   const lastStep = lastStepOf(sides);
   const names = useMemo(
     () =>
@@ -142,8 +143,13 @@ function Results({ sides, lanes, step = Infinity, onStep }: ResultsProps): React
         <h1>{titleOf(sides)}</h1>
         <p role="status">{verdictOf(sides)}</p>
         <FiguresTable sides={sides} />
+        <ul className={styles.limits} aria-label="The limits of this result">
+          {limitsOf(sides).map((limit) => (
+            <li key={limit}>{limit}</li>
+          ))}
+        </ul>
         <small>
-          {budgetNoteOf(sides)} {caveats.join(' ')}
+          {budgetNoteOf(sides)} {finePrint.join(' ')}
         </small>
       </section>
       <LaneCharts

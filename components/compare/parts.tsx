@@ -32,14 +32,15 @@ export function SharedLegend({ sides }: { sides: readonly Side[] }): ReactNode {
 export function Loading({ lanes: { done, progress }, count }: { lanes: Lanes; count: number }): ReactNode {
   return (
     <div className={styles.loading} role="status">
-      Preparing session {done + 1} of {count}…{progress && <ProgressLine progress={progress} />}
+      {done < count ? `Preparing session ${done + 1} of ${count}…` : 'Preparing the slides…'}
+      {progress && <ProgressLine progress={progress} />}
     </div>
   );
 }
 
 export function policyDescription({ session }: Side): string {
   const { policy } = session.start;
-  if (!policy) return 'As its own harness ran it.';
+  if (!policy) return 'As its own agent ran it.';
   return typeof policy.description === 'string' ? policy.description : '';
 }
 

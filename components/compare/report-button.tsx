@@ -1,5 +1,5 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { whatIfSettingsOf, type LoadedLane } from '@/lib/state/compare-lanes';
+import { sessionsOf, type LoadedLane } from '@/lib/state/compare-lanes';
 import { Button } from '../ui/controls';
 import { lazyPart } from '../ui/lazy';
 
@@ -16,14 +16,7 @@ export function ReportButton({
   children?: string;
 }): ReactNode {
   const [isOpen, setOpen] = useState(false);
-  const sessions = useMemo(
-    () =>
-      lanes?.map(({ id, spec }) => ({
-        id,
-        whatIf: spec.type === 'what-if' ? whatIfSettingsOf(spec) : undefined,
-      })),
-    [lanes],
-  );
+  const sessions = useMemo(() => lanes && sessionsOf(lanes), [lanes]);
   return (
     <>
       <Button title="Save the comparison as one HTML file" disabled={!sessions} onClick={() => setOpen(true)}>

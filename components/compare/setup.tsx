@@ -60,7 +60,7 @@ export function Setup({ source, saved, recordedBudget, onChange }: SetupProps): 
           {laneCount(source) > FEWEST_LANES && (
             <IconButton
               quiet
-              label={`Remove lane ${firstNumber + index}`}
+              label={`Remove ${isSaved ? 'session' : 'policy'} ${index + 1}`}
               onClick={() => setValues(values.toSpliced(index, 1))}
             >
               <X />
@@ -71,7 +71,7 @@ export function Setup({ source, saved, recordedBudget, onChange }: SetupProps): 
       {unused && laneCount(source) < MOST_LANES && (
         <Button onClick={() => setValues([...values, unused.id])}>
           <Plus />
-          Add a lane
+          {isSaved ? 'Add a session' : 'Add a policy'}
         </Button>
       )}
       {source.type === 'scenario' && (

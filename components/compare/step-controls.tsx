@@ -2,6 +2,7 @@ import { Pause, Play } from 'lucide-react';
 import { useEffect, useState, type ReactNode } from 'react';
 import { formatInteger } from '@/lib/core/text/format';
 import { Button } from '../ui/controls';
+import { Term } from '../ui/term';
 import styles from './compare.module.css';
 
 const STEP_MS = 350;
@@ -46,7 +47,7 @@ export function StepControls({ step, lastStep, onStep }: StepProps): ReactNode {
         }}
       />
       <span className={styles.position}>
-        Step {formatInteger(step)} of {formatInteger(lastStep)}
+        <Term name="step">Step</Term> {formatInteger(step)} of {formatInteger(lastStep)}
       </span>
     </>
   );

@@ -33,10 +33,10 @@ interface SubjectFieldProps {
 export function SubjectField({ source, saved, onChange }: SubjectFieldProps): ReactNode {
   const groups: [string, [string, CompareSource][]][] = [
     [
-      'A scenario, under several policies',
+      'A test task, under several policies',
       SCENARIO_CARDS.map(({ id, title }) => [title, scenarioComparison(id)]),
     ],
-    ['A session and its what-ifs', saved.map((each) => [sessionLabel(each), whatIfComparison(each.id)])],
+    ['A saved session, replayed under other policies', saved.map((each) => [sessionLabel(each), whatIfComparison(each.id)])],
     ['Sessions as they are', saved.length < FEWEST_LANES ? [] : [['Saved sessions', newestSessions(saved)]]],
   ];
   const choices = new Map(groups.flatMap(([, options]) => options).map(([, each]) => [valueOf(each), each]));

@@ -12,6 +12,7 @@ import {
 } from '@/lib/state/compare-location';
 import { ButtonLink } from '../ui/controls';
 import { Link } from '../ui/link';
+import { Term } from '../ui/term';
 import styles from './compare.module.css';
 import { newestSessions } from './subject-field';
 
@@ -24,18 +25,20 @@ export function Suggestions({ saved }: { saved: readonly SavedSession[] }): Reac
       <header>
         <div>
           <h1>Compare</h1>
-          <p>Put two to four sessions on one scale, and see what each policy keeps, loses and costs.</p>
+          <p>
+            Put two to four <Term name="session">sessions</Term> side by side, and see what each <Term name="policy">policy</Term> keeps, loses and costs.
+          </p>
         </div>
         <ButtonLink href={PRESENTATION_URL} looks={['primary', 'large']}>
           <Presentation />
-          Present the incident
+          Present it in 90 seconds
         </ButtonLink>
       </header>
-      <h2>A session and its what-ifs</h2>
+      <h2>A saved session, <Term name="what-if">replayed</Term> under other policies</h2>
       {saved.length === 0 ? (
         <p>
           Nothing is saved in this browser yet. Drop a transcript on this page, or{' '}
-          <Link href="/">open a recording</Link>, and then choose “Compare…”.
+          <Link href="/scenarios/">open a recording</Link>, and then choose “Compare…”.
         </p>
       ) : (
         <ul>
@@ -54,7 +57,7 @@ export function Suggestions({ saved }: { saved: readonly SavedSession[] }): Reac
           Or <Link href={compareUrl(newestSessions(saved))}>compare saved sessions as they are</Link>.
         </p>
       )}
-      <h2>A scenario, under several policies</h2>
+      <h2>A <Term name="scenario">test task</Term>, under several policies</h2>
       <ul>
         {SCENARIO_CARDS.map(({ id, title, description }) => (
           <Suggestion key={id} source={scenarioComparison(id)} title={title} detail={description} />

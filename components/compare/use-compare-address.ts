@@ -1,5 +1,5 @@
 import { useCallback, useEffect, useMemo, useRef, useState } from 'react';
-import { rewriteAddress, useAddressParams } from '@/lib/state/address';
+import { pushAddress, rewriteAddress, useAddressParams } from '@/lib/state/address';
 import { withBasePath } from '@/lib/state/base-path';
 import {
   compareUrl,
@@ -20,6 +20,8 @@ export interface CompareAddress {
   view: CompareView;
   setSource(source: CompareSource): void;
   changeView(changes: CompareView): void;
+  /** The same, with a new entry in the history, so that the browser's Back undoes it. */
+  goToView(changes: CompareView): void;
 }
 
 /** The link in a standard form, without the step or slide, so that changing those never reloads the sessions. */
@@ -32,7 +34,7 @@ function linkOf(params: URLSearchParams): { link?: string; error?: string } {
   }
 }
 
-/** Reads the comparison from the address. The step and slide are held in state, and written to it after a delay. */
+/** Reads the comparison from the address. The view is held in state, and written to it after a delay. */
 export function useCompareAddress(): CompareAddress {
   const params = useAddressParams();
   const { link, error } = linkOf(params);
@@ -44,8 +46,11 @@ export function useCompareAddress(): CompareAddress {
   const [view, setView] = useState(() => parseCompareView(params));
   const rewritten = useRef<string>(undefined);
   useEffect(() => {
-    if (location.search !== rewritten.current)
-      setView(parseCompareView(new URLSearchParams(location.search)));
+    if (location.search === rewritten.current) return;
+    rewritten.current = undefined;
+    const linked = parseCompareView(new URLSearchParams(location.search));
+    // Earlier entries in the history lack a spend that was typed later, and Back must not lose it.
+    setView(({ spend }) => ({ ...linked, spend: spend ?? linked.spend }));
   }, [params]);
 
   useEffect(() => {
@@ -65,6 +70,13 @@ export function useCompareAddress(): CompareAddress {
     setSource(next) {
       rewritten.current = undefined;
       history.pushState(null, '', withBasePath(compareUrl(next, { volume: view.volume })));
+    },
+    goToView(changes) {
+      const next = { ...view, ...changes };
+      if (!source || compareUrl(source, next) === compareUrl(source, view)) return;
+      setView(next);
+      pushAddress(compareUrl(source, next));
+      rewritten.current = location.search;
     },
     changeView: useCallback((changes) => setView((current) => ({ ...current, ...changes })), []),
   };

@@ -41,9 +41,9 @@ export function LineSlide({ side, handle, mask }: { side: Side; handle: Handle; 
   }
   return (
     <div className={styles.sheet}>
-      <h1>Pick any line, from 1 to {formatInteger(handle.lines)}</h1>
+      <h1>Nothing is lost. Pick any line, from 1 to {formatInteger(handle.lines)}</h1>
       <p className={styles.lead}>
-        “{side.name}” kept all {formatBytes(handle.bytes)} of {handle.title} outside the window.
+        “{side.name}” stored all {formatBytes(handle.bytes)} of “{handle.title}”, and the agent can ask for any part.
       </p>
       <form className={styles.form} onSubmit={submit}>
         <label>
@@ -74,12 +74,11 @@ export function LineSlide({ side, handle, mask }: { side: Side; handle: Handle; 
             </code>
             <pre tabIndex={0}>{mask(fetched.text)}</pre>
             <p className={styles.figure}>
-              <strong>{plural(fetched.tokens, 'token')}</strong> came back, of {formatCompact(handle.tokens)}{' '}
-              kept outside
+              <strong>{plural(fetched.tokens, 'token')}</strong> came back, of the {formatCompact(handle.tokens)} tokens that are stored
             </p>
           </>
         ) : (
-          <p>Type a number and press Enter. It comes back through the same reader that the agent has.</p>
+          <p>Type a number and press Enter. It comes back through the same tool that the agent has.</p>
         )}
       </div>
     </div>

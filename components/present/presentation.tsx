@@ -1,25 +1,23 @@
 import { ChevronLeft, ChevronRight, Waves, X } from 'lucide-react';
-import { useCallback, useEffect, useMemo, useRef, useState, type ReactNode } from 'react';
-import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/core/session/model-names';
-import { largestPayload, momentsOf } from '@/lib/analysis/comparison/moments';
-import { sidesOf, titleOf, type Side } from '@/lib/analysis/comparison/sides';
-import { maskedSession, type Mask } from '@/lib/analysis/report/masked-session';
+import { useEffect, useRef, useState, type ReactNode } from 'react';
+import { titleOf } from '@/lib/analysis/comparison/sides';
 import type { LoadedLane } from '@/lib/state/compare-lanes';
 import type { CompareSource, CompareView } from '@/lib/state/compare-location';
-import { useLoaded } from '@/lib/state/engine-calls';
-import { usePriceTable } from '@/lib/state/price-settings';
-import { loadMask } from '@/lib/state/session-mask';
 import { ErrorNotice } from '../ui/feedback';
 import { useSize } from '../ui/hooks';
+import { AnswerSlide } from './answer-slide';
 import { enterFullScreen, leaveFullScreen } from './full-screen';
 import { LineSlide } from './line-slide';
+import { PointerSlide } from './pointer-slide';
 import styles from './present.module.css';
+import { ProblemSlide } from './problem-slide';
 import { ResultSlide } from './result-slide';
+import { RivalsSlide } from './rivals-slide';
 import { Stage } from './stage';
 import { TitleSlide } from './title-slide';
 import { useClicker, type Command } from './use-clicker';
-
-const DEFAULT_VOLUME = 10_000;
+import { useDeck } from './use-deck';
+import { modelsOf } from './wording';
 
 interface PresentationProps {
   source: CompareSource;
@@ -28,16 +26,14 @@ interface PresentationProps {
   loading: ReactNode;
   view: CompareView;
   changeView(changes: CompareView): void;
+  goToView(changes: CompareView): void;
 }
 
-export function Presentation({ source, lanes, loading, view, changeView }: PresentationProps): ReactNode {
-  const { sides, mask, error } = useMaskedSides(lanes);
-  const moments = useMemo(() => (sides ? momentsOf(sides) : []), [sides]);
-  const payload = useMemo(() => sides && largestPayload(sides), [sides]);
-  // The slides: the title, one for each moment, "Pick any line" if there is a payload, and the result.
-  const count = moments.length + (payload ? 3 : 2);
-  const slide = Math.min(view.slide ?? 1, count);
-  const moment = slide > 1 ? moments.at(slide - 2) : undefined;
+export function Presentation({ source, lanes, loading, view, changeView, goToView }: PresentationProps): ReactNode {
+  const { deck, error } = useDeck(lanes);
+  const count = deck?.slides.length ?? 1;
+  const number = Math.min(view.slide ?? 1, count);
+  const slide = deck?.slides[number - 1];
   const [isBlank, setBlank] = useState(false);
   const [size, observe] = useSize();
   const em = size ? Math.max(13, size.width * 0.0075 + size.height * 0.01) : 16;
@@ -47,32 +43,42 @@ export function Presentation({ source, lanes, loading, view, changeView }: Prese
   function runCommand(command: Command): void {
     // Any key brings a blank screen back, and does no more.
     if (isBlank || command === 'blank') return setBlank(!isBlank);
-    if (command === 'leave') return changeView({ slide: undefined, ...(moment && { step: moment.step }) });
+    if (command === 'leave') {
+      return goToView({ slide: undefined, ...(slide?.kind === 'moment' && { step: slide.moment.step }) });
+    }
     if (command === 'type') return startTyping(main.current?.querySelector('input'));
-    if (command === 'restart' || command === 'full-screen' || (command === 'next' && slide === 1))
+    if (command === 'restart' || command === 'full-screen' || (command === 'next' && number === 1))
       enterFullScreen();
     if (command === 'full-screen') return;
-    // Remember a "next" while the runs load, so that the first moment plays as soon as they are ready.
-    if (!sides) return changeView({ slide: command === 'next' ? Math.max(2, view.slide ?? 1) : 1 });
-    const wanted = { next: slide + 1, back: slide - 1, first: 1, restart: 1, last: count }[command];
-    changeView({ slide: Math.max(1, Math.min(count, wanted)) });
+    // Remember a "next" while the runs load, so that the second slide shows as soon as they are ready.
+    if (!deck) return goToView({ slide: command === 'next' ? Math.max(2, view.slide ?? 1) : 1 });
+    const wanted = { next: number + 1, back: number - 1, first: 1, restart: 1, last: count }[command];
+    if (wanted >= 1 && wanted <= count) goToView({ slide: wanted });
   }
   useClicker(runCommand);
 
   function content(): ReactNode {
     if (error) return <ErrorNotice error={error} />;
-    if (!sides || slide === 1) return <TitleSlide source={source} sides={sides} loading={loading} />;
-    if (moment) return <Stage sides={sides} isFirst={slide === 2} moment={moment} em={em} mask={mask} />;
-    if (payload && slide < count) return <LineSlide {...payload} mask={mask} />;
-    const volume = view.volume ?? DEFAULT_VOLUME;
-    return (
-      <ResultSlide
-        sides={sides}
-        lanes={lanes}
-        volume={volume}
-        onVolume={(next) => changeView({ volume: next })}
-      />
-    );
+    if (!deck || !slide) return <TitleSlide source={source} loading={loading} />;
+    const { sides, mask } = deck;
+    switch (slide.kind) {
+      case 'title':
+        return <TitleSlide source={source} sides={sides} />;
+      case 'problem':
+        return <ProblemSlide story={slide.story} sides={sides} />;
+      case 'pointer':
+        return <PointerSlide story={slide.story} sides={sides} />;
+      case 'answer':
+        return <AnswerSlide story={slide.story} exchange={slide.exchange} sides={sides} />;
+      case 'rivals':
+        return <RivalsSlide story={slide.story} sides={sides} />;
+      case 'moment':
+        return <Stage sides={sides} moment={slide.moment} em={em} mask={mask} />;
+      case 'line':
+        return <LineSlide side={slide.side} handle={slide.handle} mask={mask} />;
+      case 'result':
+        return <ResultSlide deck={deck} lanes={lanes} view={view} changeView={changeView} />;
+    }
   }
   const control = (label: string, command: Command, icon: ReactNode): ReactNode => (
     // A click leaves the focus where it was, or Space would press this button again.
@@ -94,11 +100,11 @@ export function Presentation({ source, lanes, loading, view, changeView }: Prese
       <footer className={styles.footer}>
         <Waves aria-hidden />
         <p>
-          {sides && <strong>{titleOf(sides)}</strong>}
-          {sides?.some(({ session }) => session.start.model === BUILT_IN) && ` · ${BUILT_IN_AGENT}`}
+          {deck && <strong>{titleOf(deck.sides)}</strong>}
+          {deck && <span>{modelsOf(deck.sides)}</span>}
         </p>
         {control('Back', 'back', <ChevronLeft />)}
-        <span>{sides && `${slide} of ${count}`}</span>
+        <span>{deck && `${number} of ${count}`}</span>
         {control('Next', 'next', <ChevronRight />)}
         {control('Leave the presentation', 'leave', <X />)}
       </footer>
@@ -114,23 +120,4 @@ function startTyping(input?: HTMLInputElement | null): void {
   if (!input || document.activeElement === input) return;
   input.focus();
   input.select();
-}
-
-const unmasked: Mask = (text) => text;
-
-/** Slides are shown to a room, so they are drawn from masked sessions. `mask` is for the texts that they fetch. */
-function useMaskedSides(lanes?: LoadedLane[]): { sides?: Side[]; mask: Mask; error?: string } {
-  const prices = usePriceTable();
-  const { value, error, isPending } = useLoaded(
-    useCallback(async () => {
-      if (!lanes) return undefined;
-      // A scenario's text is all generated, so it has no secrets to mask.
-      if (lanes.every(({ spec }) => spec.type === 'run'))
-        return { sides: sidesOf(lanes, prices), mask: unmasked };
-      const mask = await loadMask(lanes);
-      const masked = lanes.map(({ session }) => ({ session: maskedSession(session, mask) }));
-      return { sides: sidesOf(masked, prices), mask };
-    }, [lanes, prices]),
-  );
-  return (!isPending && value) || { mask: unmasked, error };
 }

@@ -1,103 +1,134 @@
-import { useMemo, useState, type CSSProperties, type ReactNode } from 'react';
-import { caveatsOf } from '@/lib/analysis/comparison/caveats';
-import { formatCost, monthlyCost, refusedCost, type Side } from '@/lib/analysis/comparison/sides';
-import { verdictOf } from '@/lib/analysis/comparison/verdict';
+import { useState, type ReactNode } from 'react';
+import { finePrintOf, limitsOf } from '@/lib/analysis/comparison/caveats';
+import { changeOf, claimOf, describeChange, formatMonthly } from '@/lib/analysis/comparison/claim';
+import { hasSucceeded, isWhatIf, titleOf, type Side } from '@/lib/analysis/comparison/sides';
+import { obstacleOf } from '@/lib/analysis/comparison/verdict';
+import { orMore } from '@/lib/core/session/usage-gaps';
+import { formatBytes, formatCompact, formatInteger, formatUsd } from '@/lib/core/text/format';
+import { clip } from '@/lib/core/text/strings';
 import type { LoadedLane } from '@/lib/state/compare-lanes';
+import type { CompareView } from '@/lib/state/compare-location';
 import { usePriceTable } from '@/lib/state/price-settings';
-import { formatCompact, formatInteger, formatUsd } from '@/lib/core/text/format';
-import { parseWhole } from '@/lib/core/text/numbers';
 import { budgetNoteOf, OutcomeLabel } from '../compare/parts';
 import { ReportButton } from '../compare/report-button';
-import styles from './present.module.css';
+import { MonthlyField } from './monthly-field';
+import common from './present.module.css';
+import styles from './result.module.css';
+import type { Deck } from './use-deck';
+
+const LONGEST_TITLE = 70;
 
 interface ResultSlideProps {
-  sides: readonly Side[];
+  deck: Deck;
   lanes?: LoadedLane[];
-  /** Runs a month. */
-  volume: number;
-  onVolume(volume: number): void;
+  view: CompareView;
+  changeView(changes: CompareView): void;
 }
 
-export function ResultSlide({ sides, lanes, volume, onVolume }: ResultSlideProps): ReactNode {
+/** Says what was compared, for someone who has seen no other slide. */
+function subjectOf({ sides, story }: Deck): string {
+  const title = `“${clip(titleOf(sides), LONGEST_TITLE)}”`;
+  const obstacle = obstacleOf(sides);
+  if (obstacle) return `The costs of these sessions are not ranked, because ${obstacle}.`;
+  const policies = 'ways of choosing what text its model is sent';
+  if (sides.some(isWhatIf)) return `We replayed an AI agent’s recorded session, ${title}, under other ${policies}.`;
+  const hurdle = story ? `, in which a tool returns ${formatBytes(story.result.bytes)} of text` : '';
+  return `An AI agent did one task, ${title}${hurdle}. We tried ${sides.length} ${policies}.`;
+}
+
+export function ResultSlide({ deck, lanes, view, changeView }: ResultSlideProps): ReactNode {
+  const { sides } = deck;
   const prices = usePriceTable();
-  const caveats = useMemo(() => caveatsOf(sides, prices), [sides, prices]);
-  /** Set while the field is being edited, or holds no number. */
-  const [typed, setTyped] = useState<string>();
-  const isValid = typed === undefined || parseWhole(typed) >= 0;
-  // The longest amount sets the type size of all, so that none wraps and none looks larger than it is.
-  const characters = Math.max(...sides.map(({ cost }) => monthlyCost(cost[1], volume).length));
-  function type(text: string): void {
-    setTyped(text);
-    if (parseWhole(text) >= 0) onVolume(parseWhole(text));
-  }
+  const canScale = sides.some((side) => changeOf(side, sides));
+  // Only a link can give a number of runs. Its field stays while it is being edited.
+  const [hasVolume] = useState(view.volume !== undefined);
+  const limits = limitsOf(sides);
   return (
-    <div className={styles.sheet}>
-      <h1 className={styles.verdict}>{verdictOf(sides)}</h1>
-      <div className={styles.closing}>
-        <div className={styles.form}>
-          <label>
-            Runs a month
-            <input
-              inputMode="numeric"
-              autoComplete="off"
-              aria-invalid={!isValid}
-              value={typed ?? formatInteger(volume)}
-              onChange={({ target }) => type(target.value)}
-              onBlur={() => isValid && setTyped(undefined)}
-              onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
-            />
-          </label>
-          {!isValid && <p role="alert">Type a whole number. These costs are for {formatInteger(volume)}.</p>}
-        </div>
-        <ReportButton lanes={lanes}>Keep a report…</ReportButton>
-      </div>
-      <div className={styles.columns}>
+    <div className={`${common.sheet} ${styles.sheet}`}>
+      <p className={styles.subject}>{subjectOf(deck)}</p>
+      <h1>{claimOf(sides)}</h1>
+      <div className={styles.rows}>
         {sides.map((side) => (
-          <Card key={side.name} side={side} volume={volume} characters={characters} />
+          <Row key={side.name} side={side} sides={sides} view={view} />
         ))}
       </div>
-      <p className={styles.small}>
-        A month is this one run, repeated. {budgetNoteOf(sides)} {caveats.join(' ')}
-      </p>
+      {canScale && (
+        <MonthlyField
+          label="What you spend on agents in a month, in dollars"
+          value={view.spend}
+          onChange={(spend) => changeView({ spend })}
+        />
+      )}
+      {hasVolume && (
+        <MonthlyField label="Runs a month" value={view.volume} onChange={(volume) => changeView({ volume })} />
+      )}
+      {limits.length > 0 && (
+        <section className={styles.limits} aria-label="The limits of this result">
+          <h2>The limits of this result</h2>
+          <ul>
+            {limits.map((limit) => (
+              <li key={limit}>{limit}</li>
+            ))}
+          </ul>
+        </section>
+      )}
+      <div className={styles.closing}>
+        <p className={common.small}>
+          {budgetNoteOf(sides)} {finePrintOf(sides, prices).join(' ')}
+        </p>
+        <ReportButton lanes={lanes}>Keep a report…</ReportButton>
+      </div>
     </div>
   );
 }
 
-function Card({ side, volume, characters }: { side: Side; volume: number; characters: number }): ReactNode {
-  const { name, outcome, totals, cost, blindCostUsd } = side;
-  const refused = refusedCost(side);
-  const facts = {
-    'One run': formatCost(cost),
-    ...(blindCostUsd !== undefined && { 'With blind pointers': formatUsd(blindCostUsd) }),
-    'Peak window': `${formatCompact(totals.peakTokens)} of ${formatCompact(side.session.budget.tokens)}`,
-    [`Input tokens, ${totals.basis}`]: formatCompact(totals.inputTokens),
-  };
+interface RowProps {
+  side: Side;
+  sides: readonly Side[];
+  view: CompareView;
+}
+
+function Row({ side, sides, view }: RowProps): ReactNode {
+  const { name, outcome } = side;
   return (
-    <section className={styles.card} aria-label={name} data-standing={outcome.standing}>
-      <h2>{name}</h2>
-      <p>
-        <OutcomeLabel outcome={outcome} /> <span>{outcome.detail}</span>
-      </p>
-      <p className={styles.figure}>
-        <strong style={{ '--characters': characters } as CSSProperties}>
-          {monthlyCost(cost[1], volume)}
-        </strong>{' '}
-        a month{outcome.standing === 'failed' && ', to fail'}
-      </p>
-      {refused !== undefined && (
-        <p className={styles.refused}>
-          If a window could hold it, the refused call would add{' '}
-          <strong>{monthlyCost(refused, volume)}</strong> a month.
-        </p>
+    <section aria-label={name}>
+      <header>
+        <h2>{name}</h2>
+        <OutcomeLabel outcome={outcome} />
+      </header>
+      {hasSucceeded(side) ? (
+        <Cost side={side} sides={sides} view={view} />
+      ) : (
+        <p className={styles.unpriced}>Not priced, because it {outcome.predicate}.</p>
       )}
-      <dl>
-        {Object.entries(facts).map(([label, value]) => (
-          <div key={label}>
-            <dt>{label}</dt>
-            <dd>{value}</dd>
-          </div>
-        ))}
-      </dl>
     </section>
+  );
+}
+
+function Cost({ side, sides, view: { spend, volume } }: RowProps): ReactNode {
+  const { cost, totals } = side;
+  const dearest = Math.max(...sides.filter(hasSucceeded).map((each) => each.cost[1]));
+  if (dearest === 0) return <p>It cost nothing, and sent {formatCompact(totals.inputTokens)} tokens.</p>;
+  const change = changeOf(side, sides);
+  const amounts = [...new Set(cost.map((usd) => formatUsd(usd)))].join(' to ');
+  return (
+    <div className={styles.cost}>
+      <span style={{ width: `${(100 * cost[1]) / dearest}%` }} />
+      <p>
+        <strong>{orMore(amounts, totals)}</strong>{' '}
+        {change ? `estimated, ${describeChange(change)}` : totals.basis === 'estimated' ? 'estimated' : 'for the run'}
+        {change && spend !== undefined && (
+          <em>
+            {describeChange(change, (share) => formatMonthly(share * spend))} a month, if all your sessions are
+            like this one
+          </em>
+        )}
+        {volume !== undefined && (
+          <em>
+            {formatMonthly(cost[1] * volume)} a month, for {formatInteger(volume)} runs like this one
+          </em>
+        )}
+      </p>
+    </div>
   );
 }

@@ -38,7 +38,7 @@ export function StageChart({
           <Scene frame={frame} data={shown} />
           {frame.isNarrow && data.budget <= frame.ceiling && (
             <text x={frame.right} y={frame.y(data.budget) - 4} textAnchor="end" fill="var(--bad)">
-              budget
+              context limit
             </text>
           )}
         </svg>

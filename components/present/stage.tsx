@@ -1,5 +1,4 @@
 import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
-import { basisOfStep } from '@/lib/analysis/step-figures';
 import { endStepOf, lastStepOf, type Moment } from '@/lib/analysis/comparison/moments';
 import type { Side } from '@/lib/analysis/comparison/sides';
 import type { Mask } from '@/lib/analysis/report/masked-session';
@@ -21,16 +20,14 @@ interface StageProps {
   sides: readonly Side[];
   /** The moment that the charts play forward to. */
   moment: Moment;
-  /** The first moment plays from step 1. Later ones play on from the step that is shown. */
-  isFirst: boolean;
   /** The presentation's type size, in pixels. */
   em: number;
   mask: Mask;
 }
 
-export function Stage({ sides, moment, isFirst, em, mask }: StageProps): ReactNode {
+export function Stage({ sides, moment, em, mask }: StageProps): ReactNode {
   const charts = useMemo(() => chartsOf(sides, MOST_HANDLE_LANES), [sides]);
-  const step = usePlayedStep(isFirst ? 1 : moment.step, moment.step);
+  const step = usePlayedStep(moment.step);
   // The axis grows with the run, so that early steps are wide enough to see from the back of a room.
   const scale = useMemo(() => ({ ...charts.scale, range: wholeRange(step) }), [charts, step]);
   const hasArrived = step === moment.step;
@@ -60,6 +57,7 @@ export function Stage({ sides, moment, isFirst, em, mask }: StageProps): ReactNo
         })}
       </div>
       <div className={styles.key}>
+        <p>Each bar is the text that the model was sent at one step.</p>
         <SharedLegend sides={sides} />
       </div>
     </>
@@ -93,8 +91,7 @@ function Heading({ side, step }: { side: Side; step: number }): ReactNode {
       <div>{step === endStepOf(side) ? <OutcomeLabel outcome={side.outcome} /> : 'Working…'}</div>
       {figures && (
         <p data-over={figures.size > side.session.budget.tokens}>
-          <strong>{formatCompact(figures.size)}</strong> of {formatCompact(side.session.budget.tokens)},{' '}
-          {basisOfStep(figures)}
+          <strong>{formatCompact(figures.size)}</strong> of {formatCompact(side.session.budget.tokens)} tokens
         </p>
       )}
     </header>
@@ -110,7 +107,7 @@ function Outside({ side: { session }, step }: { side: Side; step: number }): Rea
     .reduce((total, { handle }) => total + handle.tokens, 0);
   return (
     <p className={styles.outside}>
-      {tokens > 0 ? <strong>{formatCompact(tokens)} tokens kept outside</strong> : 'Nothing kept outside'}
+      {tokens > 0 ? <strong>{formatCompact(tokens)} tokens stored</strong> : 'Nothing stored'}
     </p>
   );
 }
@@ -119,10 +116,10 @@ const TICK_MS = 170;
 /** Playing to the next moment takes at most this many ticks, however long the session is. */
 const MOST_TICKS = 14;
 
-/** The step to show. It advances from `start` to `target` over time, and jumps if `target` is behind it. */
-function usePlayedStep(start: number, target: number): number {
+/** The step to show. It advances from step 1 to `target` over time, and jumps if `target` is behind it. */
+function usePlayedStep(target: number): number {
   const isStill = useMediaQuery('(prefers-reduced-motion: reduce)');
-  const [{ from, to, tick }, setLeg] = useState({ from: start, to: target, tick: 0 });
+  const [{ from, to, tick }, setLeg] = useState({ from: 1, to: target, tick: 0 });
   const stride = Math.ceil((to - from) / MOST_TICKS);
   const step = isStill ? to : Math.min(to, from + stride * tick);
   if (to !== target) setLeg({ from: Math.min(step, target), to: target, tick: 0 });

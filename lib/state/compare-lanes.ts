@@ -1,5 +1,6 @@
 import { useEffect, useMemo, useState } from 'react';
 import { resolvePolicy } from '../agent/presets';
+import type { ReportRequest } from '../analysis/report/report';
 import type { WhatIfSettings } from '../analysis/what-if/replay';
 import type { SessionEvent } from '../core/session/events';
 import type { PriceTable } from '../core/session/prices';
@@ -51,9 +52,13 @@ function specsOf(source: CompareSource, prices: PriceTable): LaneSpec[] {
   ];
 }
 
-export function whatIfSettingsOf({ policy, budget, prices }: LaneSpec & { type: 'what-if' }): WhatIfSettings {
+function whatIfSettingsOf({ policy, budget, prices }: LaneSpec & { type: 'what-if' }): WhatIfSettings {
   return { policy: resolvePolicy(policy), budget, prices };
 }
+
+/** The lanes as the engine is asked about them. */
+export const sessionsOf = (lanes: readonly LoadedLane[]): ReportRequest['sessions'] =>
+  lanes.map(({ id, spec }) => ({ id, whatIf: spec.type === 'what-if' ? whatIfSettingsOf(spec) : undefined }));
 
 async function loadLane(spec: LaneSpec, onProgress: (progress: WorkDone) => void): Promise<LoadedLane> {
   const events: SessionEvent[] = [];

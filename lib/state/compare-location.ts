@@ -24,14 +24,15 @@ export interface CompareView {
   step?: number;
   /** The slide's number, counted from 1. It is set only while presenting. */
   slide?: number;
-  /** Runs a month, for the presentation's last slide. */
+  /** For the presentation's last slide, if the user has given them: runs a month, and dollars a month. */
   volume?: number;
+  spend?: number;
 }
 
 type Field = [name: string, value: string | number | undefined];
 
-export function compareUrl(source: CompareSource, { step, slide, volume }: CompareView = {}): string {
-  const fields: Field[] = [...sourceFields(source), ['step', step], ['present', slide], ['volume', volume]];
+export function compareUrl(source: CompareSource, { step, slide, volume, spend }: CompareView = {}): string {
+  const fields: Field[] = [...sourceFields(source), ['step', step], ['present', slide], ['volume', volume], ['spend', spend]];
   const given = fields.filter(([, value]) => value !== undefined);
   return `/compare/?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
 }
@@ -57,9 +58,9 @@ export const whatIfComparison = (id: string): WhatIfSource => ({
   policies: STARTING_WHAT_IFS,
 });
 
-/** The default presentation: the incident with no policy, with truncation, and with Spillway's policy. */
+/** The default presentation: the incident under our copies of two products that people run today, and our policy. */
 export const PRESENTATION_URL = compareUrl(
-  { ...scenarioComparison('incident'), policies: ['none', 'truncate', DEFAULT_POLICY] },
+  { ...scenarioComparison('incident'), policies: ['claude-code', 'codex', DEFAULT_POLICY] },
   { slide: 1 },
 );
 
@@ -110,4 +111,5 @@ export const parseCompareView = (params: URLSearchParams): CompareView => ({
   step: whole(params.get('step'), 1),
   slide: params.has('present') ? (whole(params.get('present'), 1) ?? 1) : undefined,
   volume: whole(params.get('volume'), 0),
+  spend: whole(params.get('spend'), 0),
 });

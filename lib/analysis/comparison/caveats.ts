@@ -1,12 +1,42 @@
 import { EARLIER_THREAD } from '../../core/session/lineage';
-import { BUILT_IN, BUILT_IN_AGENT } from '../../core/session/model-names';
+import { BUILT_IN } from '../../core/session/model-names';
 import { describePricesUsed } from '../../core/session/price-wording';
 import type { PriceTable } from '../../core/session/prices';
 import { pricesOf } from '../../core/session/totals';
 import { usageWarnings } from '../../core/session/usage-gaps';
 import { figuresOf, twoCostsSentence } from '../what-if/figures';
 import { wrapSentence } from '../what-if/verdict';
-import type { Side } from './sides';
+import { hasSucceeded, isImitation, type Side } from './sides';
+
+/** What the two policies do on sessions that we did not write. A test holds these to docs/performance.md. */
+export const ON_REAL_SESSIONS: Record<string, string> = {
+  spillway:
+    'On 40 public coding sessions, “Spillway” would have cost an estimated 12% less at the median (from 36% less to 9% more). It saves nothing there if old results cannot be changed, as with the newest Claude models or a Claude Code subscription.',
+  live: 'On 40 public coding sessions, “Spillway live” would have cost an estimated 1% more at the median.',
+};
+
+const distinct = (values: unknown[]): number => new Set(values).size;
+
+/** What the comparison does not show, which even a slide must say. */
+export function limitsOf(sides: readonly Side[]): string[] {
+  const starts = sides.map(({ session }) => session.start);
+  const scenarioRuns = sides.length > 1 ? starts.filter(({ origin }) => origin.type === 'scenario') : [];
+  const elsewhere = Object.entries(ON_REAL_SESSIONS).flatMap(([id, sentence]) =>
+    scenarioRuns.some(({ policy }) => policy?.id === id) ? sentence : [],
+  );
+  return [
+    starts.some(({ model }) => model === BUILT_IN) &&
+      'The agent is a program of fixed rules, not a language model. It shows what a policy keeps within reach, and a real model may do better or worse.',
+    starts.some(({ policy }) => isImitation(policy)) &&
+      'A policy that is named after a product is our imitation of how that product manages its context window. The real product was not run.',
+    starts.some(({ origin }) => origin.type === 'import' && !!origin.generated) &&
+      'The transcript is a generated example, not a recording.',
+    sides.some(({ totals }) => totals.basis === 'estimated') &&
+      'A what-if replays the recorded actions, so it cannot show how the agent would have acted differently.',
+    elsewhere.length > 0 && `This is one run of a task that we wrote. ${elsewhere.join(' ')}`,
+    ...sides.map((side) => (sides.length === 1 || hasSucceeded(side)) && wrapCaveat(side)),
+  ].filter((limit) => limit !== false);
+}
 
 function wrapCaveat({ name, session }: Side): string | false {
   const figures = figuresOf(session);
@@ -14,24 +44,17 @@ function wrapCaveat({ name, session }: Side): string | false {
   return !!sentence && `${name}: ${sentence}`;
 }
 
-/** What a reader must know before trusting the figures, a sentence each. */
-export function caveatsOf(sides: readonly Side[], prices?: PriceTable): string[] {
+/** How the figures were made, and where the sessions are not alike. */
+export function finePrintOf(sides: readonly Side[], prices?: PriceTable): string[] {
   const sessions = sides.map(({ session }) => session);
-  const distinct = (values: unknown[]): number => new Set(values).size;
+  const priced = sides.length > 1 ? sides.filter(hasSucceeded) : sides;
   const seeds = sessions.flatMap(({ start: { origin } }) => (origin.type === 'scenario' ? origin.seed : []));
   const twoCosts = sessions.flatMap((session) => {
-    const figures = figuresOf(session);
+    const figures = priced.length > 0 ? figuresOf(session) : undefined;
     return (figures && twoCostsSentence(figures)) ?? [];
   });
   return [
-    sessions.some(({ start }) => start.model === BUILT_IN) &&
-      `${BUILT_IN_AGENT}: its results show what a policy keeps within reach, not how well a model would do.`,
-    sessions.some(({ start: { origin } }) => origin.type === 'import' && !!origin.generated) &&
-      'The transcript is a generated example, not a recording.',
-    sides.some(({ totals }) => totals.basis === 'estimated') &&
-      'A what-if replays the recorded actions, so it cannot show how the agent would have acted differently.',
-    ...sides.map(wrapCaveat),
-    sessions.some((session) => !!figuresOf(session)?.overflows.length) &&
+    priced.some(({ session }) => !!figuresOf(session)?.overflows.length) &&
       'A what-if that would overflow is still measured and priced to its end.',
     ...(twoCosts.length > 0
       ? new Set(twoCosts)
@@ -39,17 +62,26 @@ export function caveatsOf(sides: readonly Side[], prices?: PriceTable): string[]
           sides.some(({ isOriginal }) => isOriginal) &&
             'The original is estimated in the same way as its what-ifs.',
         ]),
-    ...sides.flatMap(({ name, totals }) =>
+    ...priced.flatMap(({ name, totals }) =>
       usageWarnings(totals).map((warning) => (sides.length > 1 ? `${name}: ${warning}` : warning)),
     ),
     distinct(seeds) > 1 && 'The seeds differ, so the data does too.',
-    distinct(sessions.map(({ budget }) => budget.tokens)) > 1 && 'The budgets differ.',
-    distinct(sessions.map(({ start }) => start.encoding)) > 1 && 'The encodings differ.',
+    distinct(sessions.map(({ budget }) => budget.tokens)) > 1 && 'The context limits differ.',
+    distinct(sessions.map(({ start }) => start.model)) > 1 && 'The models differ.',
+    distinct(sessions.map(({ start }) => start.encoding)) > 1 && 'Their tokens were counted in different ways.',
     sessions.some(({ threads }) => threads.has(EARLIER_THREAD)) &&
       'Figures include both sessions of each run; a chart shows the second.',
     sessions.some(({ threads, main }) =>
       [...threads.keys()].some((id) => id !== main.id && id !== EARLIER_THREAD),
     ) && 'Figures include sub-agents; a chart shows one thread.',
-    `Costs are at ${describePricesUsed(sessions.flatMap((session) => pricesOf(session, prices)))}.`,
+    priced.length < sides.length && 'A run that did not succeed is given no cost.',
+    priced.length > 0 &&
+      `Costs are at ${describePricesUsed(priced.flatMap(({ session }) => pricesOf(session, prices)))}.`,
   ].filter((caveat) => caveat !== false);
 }
+
+/** What a reader must know before trusting the figures. */
+export const caveatsOf = (sides: readonly Side[], prices?: PriceTable): string[] => [
+  ...limitsOf(sides),
+  ...finePrintOf(sides, prices),
+];

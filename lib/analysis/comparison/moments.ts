@@ -1,22 +1,19 @@
 import type { Content } from '../../core/payload/content';
 import { answerBlocks } from '../../core/session/answers';
-import { isArchive, type Handle } from '../../core/session/blocks';
 import type { Edit } from '../../core/session/events';
 import { clipKeepingFileName, shortCallLabel } from '../../core/session/labels';
 import { EARLIER_THREAD } from '../../core/session/lineage';
-import type { PlacedHandle } from '../../core/session/session';
 import { tokensIn, type PlacedBlock, type PlacedEdit } from '../../core/session/thread';
-import { formatCompact, formatInteger, plural } from '../../core/text/format';
+import { formatCompact, plural } from '../../core/text/format';
 import { clip } from '../../core/text/strings';
 import { figuresOf } from '../what-if/figures';
 import { editChange } from '../edit-change';
-import type { Side } from './sides';
+import { groupBy, sumOf } from '../lists';
+import { isWhatIf, type Side } from './sides';
 import { endingOf, quoted } from './verdict';
 
 const LONGEST_CHECK = 60;
 const LONGEST_CALL = 48;
-/** An edit that keeps more than this share of the window is too small to see on a projected chart. */
-const VISIBLE_DROP = 0.9;
 
 /** A place to pause a comparison, and what to say there. */
 export interface Moment {
@@ -24,7 +21,7 @@ export interface Moment {
     | 'overflow'
     | 'truncation'
     | 'offload'
-    | 'retrieval'
+    | 'ageing'
     | 'compaction'
     | 'clearing'
     | 'rewrite'
@@ -51,12 +48,12 @@ export const endStepOf = ({ session, steps }: Side): number =>
 export const lastStepOf = (sides: readonly Side[]): number =>
   Math.max(1, ...sides.map(({ steps }) => steps.length));
 
-/** Each side's first moment of each kind, in its main thread, in step order. The last is always the end. */
+/** For each side, its main way of making room, and its answer or failure. They are in step order, and then the end. */
 export function momentsOf(sides: readonly Side[]): Moment[] {
   const disagreement = firstDisagreement(sides);
   const moments = sides.flatMap((side, index) =>
-    [...FIRST_MOVES.map((find) => find(side)), answer(side, disagreement), failure(side)].flatMap((found) =>
-      found && found.step <= endStepOf(side) ? [{ ...found, side: index }] : [],
+    [secondSession(side) ?? delegation(side) ?? mainMove(side), failure(side) ?? answer(side, disagreement)].flatMap(
+      (found) => (found && found.step <= endStepOf(side) ? [{ ...found, side: index }] : []),
     ),
   );
   const { headline, detail } = endingOf(sides);
@@ -69,6 +66,7 @@ export function momentsOf(sides: readonly Side[]): Moment[] {
   return [...moments.sort((a, b) => a.step - b.step), end];
 }
 
+/** A what-if copies its original's answers and edits, so only its policy's changes are moments. */
 const answersOf = (side: Side): PlacedBlock[] => (isWhatIf(side) ? [] : answerBlocks(side.session.main));
 
 /**
@@ -81,11 +79,11 @@ function firstDisagreement(sides: readonly Side[]): number {
   return longest.findIndex((text, index) => texts.some((other) => (other[index] ?? text) !== text));
 }
 
-/** The first answer that differs between the sides, or else the longest. */
+/** The first answer that differs between the sides. If none does, there is nothing to show. */
 function answer(side: Side, disagreement: number): FoundMoment {
   const answers = answersOf(side);
-  if (answers.length === 0) return undefined;
-  const chosen = answers[disagreement] ?? answers.reduce((a, b) => (b.block.tokens > a.block.tokens ? b : a));
+  const chosen = disagreement < 0 ? undefined : answers.at(disagreement);
+  if (!chosen) return undefined;
   const { content, label } = chosen.block;
   const verb = answers.length > 1 ? `answers question ${answers.indexOf(chosen) + 1}` : 'gives its answer';
   return {
@@ -117,125 +115,71 @@ function failure(side: Side): FoundMoment {
   }
   const { size } = steps[step - 1];
   const budget = session.budget.tokens;
-  const times = size >= budget * 2 ? `, ${formatInteger(size / budget)} times` : ', over';
   return {
     kind: 'overflow',
     step,
-    headline: `${quoted(side)} ${isWhatIf(side) ? 'would overflow' : 'overflows'} the window`,
-    detail: `Step ${step} needs ${formatCompact(size)} tokens${times} the budget of ${formatCompact(budget)}. The run stops here.`,
+    headline: `${quoted(side)} ${isWhatIf(side) ? 'would go' : 'goes'} over the context limit`,
+    detail: `Step ${step} needs ${formatCompact(size)} tokens, and the limit is ${formatCompact(budget)} tokens. The run stops here.`,
   };
 }
 
 const shortened = (name: string): string => clipKeepingFileName(name, LONGEST_CALL);
 
-/** A block's size is always our own count, so this says "counted" when the chart shows other figures. */
-const counted = ({ totals }: Side, tokens: number): string =>
-  `${formatCompact(tokens)} ${totals.basis === 'counted' ? '' : 'counted '}tokens`;
-
-/** A what-if copies its original's answers, retrievals and edits, so only its policy's changes are moments. */
-const isWhatIf = ({ session }: Side): boolean => session.start.origin.type === 'replay';
-
-const firstEdit = (side: Side, move: Edit['move']): PlacedEdit | undefined =>
-  side.session.main.edits.find(
-    ({ edit, removed }) =>
-      edit.move === move && removed.length > 0 && (edit.by === 'policy' || !isWhatIf(side)),
-  );
+const sizeOf = (blocks: readonly PlacedBlock[]): string => `${formatCompact(tokensIn(blocks))} tokens`;
 
 function subjectOf({ removed }: PlacedEdit): string {
-  if (removed.length > 1) return plural(removed.length, 'block');
+  if (removed.length > 1) return `${removed.length} messages, calls and results`;
   const { call, kind, label } = removed[0].block;
   if (!call) return 'a message';
   return `the ${kind === 'call' ? 'call' : 'result of'} “${shortened(shortCallLabel(label))}”`;
 }
 
-function truncation(side: Side): FoundMoment {
-  const placed = firstEdit(side, 'truncate');
-  if (!placed) return undefined;
+type Caption = Omit<Moment, 'side' | 'step'>;
+
+function truncation(side: Side, placed: PlacedEdit): Caption {
   const hasWayBack = placed.inserted.some(({ block }) => block.handles?.length);
   return {
     kind: 'truncation',
-    step: placed.step,
-    headline: `${quoted(side)} cuts ${counted(side, tokensIn(placed.removed))} down to ${formatCompact(tokensIn(placed.inserted))}`,
-    detail: `What was cut from ${subjectOf(placed)} is ${hasWayBack ? 'kept outside the window' : 'gone, with no handle to open it by'}.`,
+    headline: `${quoted(side)} cuts ${sizeOf(placed.removed)} down to ${sizeOf(placed.inserted)}`,
+    detail: `What was cut from ${subjectOf(placed)} is ${hasWayBack ? 'stored, so the agent can read it back' : 'lost'}.`,
   };
 }
 
-function offload(side: Side): FoundMoment {
-  const placed = firstEdit(side, 'offload');
-  if (!placed) return undefined;
-  return {
-    kind: 'offload',
-    step: placed.step,
-    headline: `${quoted(side)} moves ${counted(side, tokensIn(placed.removed))} out of the window`,
-    detail: `A pointer of ${counted(side, tokensIn(placed.inserted))} stands in for ${subjectOf(placed)}.`,
-  };
-}
+const offload = (side: Side, placed: PlacedEdit): Caption => ({
+  kind: 'offload',
+  headline: `${quoted(side)} stores ${sizeOf(placed.removed)} outside the window`,
+  detail: `In place of ${subjectOf(placed)}, the model gets a short note of ${sizeOf(placed.inserted)}, and can read the rest back.`,
+});
 
-function retrieval(side: Side): FoundMoment {
-  const [first] = [...side.session.handles.values()]
-    .flatMap(({ handle, retrievals }) => retrievals.map((reply) => ({ handle, reply })))
-    .filter(({ reply }) => reply.thread === side.session.main.id && !reply.block.failed)
-    .filter(({ reply }) => reply.block.estimated || !isWhatIf(side))
-    .sort((a, b) => a.reply.from - b.reply.from);
-  if (!first) return undefined;
-  const { block, from } = first.reply;
-  const { title, content, tokens } = first.handle;
-  const size =
-    content.type === 'missing' ? 'whose text was not recorded' : `which has ${counted(side, tokens)}`;
-  const source = `${shortened(title)}, ${size}`;
-  // An estimated read can take several pages.
-  const pages = side.session.handles.get(first.handle.name)!.retrievals.filter((page) => page.from === from);
-  const fetched = block.estimated ? tokensIn(pages) : block.tokens;
-  return {
-    kind: 'retrieval',
-    step: from,
-    headline: `${quoted(side)} ${block.estimated ? 'would fetch about' : 'fetches'} ${plural(fetched, 'token')} back`,
-    detail: block.estimated
-      ? `On a cautious estimate, the agent opens ${source}.`
-      : `The agent calls ${block.call?.tool ?? 'a reader'} on ${source}.`,
-  };
-}
+const ageing = (side: Side, placed: PlacedEdit): Caption => ({
+  kind: 'ageing',
+  headline: `${quoted(side)} moves ${sizeOf(placed.removed)} of old text out of the window`,
+  detail: `It stores ${subjectOf(placed)}, and leaves a line for each, so that the agent can read them back.`,
+});
 
-function compaction(side: Side): FoundMoment {
-  const placed = firstEdit(side, 'compact');
-  if (!placed) return undefined;
-  const { step, removed, inserted } = placed;
-  const { before, after, basis } = editChange(placed, side.steps);
-  const unit = side.totals.basis === 'counted' && basis === 'counted' ? 'tokens' : `${basis} tokens`;
-  const handles = new Set(inserted.flatMap(({ block }) => block.handles ?? [])).size;
-  const replaced = `Before step ${step} is sent, a summary replaces ${plural(removed.length, 'block')}, and names ${handles ? plural(handles, 'handle') : 'no handle'}.`;
+function compaction(side: Side, placed: PlacedEdit): Caption {
+  const { before, after } = editChange(placed, side.steps);
   return {
     kind: 'compaction',
-    step,
-    headline: `${quoted(side)} compacts its window from ${formatCompact(before)} to ${formatCompact(after)} ${unit}`,
-    detail: inserted.length > 0 ? replaced : `It drops ${plural(removed.length, 'block')}, with no summary.`,
+    headline: `${quoted(side)} shrinks its window from ${formatCompact(before)} to ${formatCompact(after)} tokens`,
+    detail:
+      placed.inserted.length > 0
+        ? `A summary takes the place of ${subjectOf(placed)}.`
+        : `It drops ${subjectOf(placed)}, with no summary.`,
   };
 }
 
-function clearing(side: Side): FoundMoment {
-  const placed = firstEdit(side, 'clear');
-  if (!placed) return undefined;
-  return {
-    kind: 'clearing',
-    step: placed.step,
-    headline: `${quoted(side)} clears ${subjectOf(placed)} from the window`,
-    detail: `${counted(side, tokensIn(placed.removed))} give way to ${formatCompact(tokensIn(placed.inserted))}.`,
-  };
-}
+const clearing = (side: Side, placed: PlacedEdit): Caption => ({
+  kind: 'clearing',
+  headline: `${quoted(side)} deletes ${sizeOf(placed.removed)} from the window`,
+  detail: `It keeps no copy of ${subjectOf(placed)}.`,
+});
 
-function rewrite(side: Side): FoundMoment {
-  const placed = side.session.main.edits.find(
-    ({ edit, tokensBefore, tokensAfter }) =>
-      edit.move === 'rewrite' && edit.by === 'model' && tokensAfter < tokensBefore * VISIBLE_DROP,
-  );
-  if (!placed) return undefined;
-  return {
-    kind: 'rewrite',
-    step: placed.step,
-    headline: `${quoted(side)} lets the agent edit its own window`,
-    detail: `It goes from ${formatCompact(placed.tokensBefore)} to ${counted(side, placed.tokensAfter)}.`,
-  };
-}
+const rewrite = (side: Side, { edit, tokensBefore, tokensAfter }: PlacedEdit): Caption => ({
+  kind: 'rewrite',
+  headline: `${quoted(side)} ${edit.by === 'model' ? 'lets the agent edit its own window' : 'rewrites its window'}`,
+  detail: `It goes from ${formatCompact(tokensBefore)} to ${formatCompact(tokensAfter)} tokens.`,
+});
 
 function delegation(side: Side): FoundMoment {
   const { threads, blocks, main } = side.session;
@@ -260,38 +204,30 @@ function secondSession(side: Side): FoundMoment {
   return {
     kind: 'memory',
     step: 1,
-    headline: `${quoted(side)} starts again with ${tokens > 0 ? `${counted(side, tokens)} of memory` : 'no memory in its window'}`,
+    headline: `${quoted(side)} starts again with ${tokens > 0 ? `${formatCompact(tokens)} tokens of memory` : 'no memory in its window'}`,
     detail: 'The first session has ended, and its window is gone.',
   };
 }
 
-/** Each of these finds the first time that one technique was used on a side's window. */
-const FIRST_MOVES = [
-  secondSession,
-  delegation,
-  truncation,
+/** What each kind of edit does, in words. */
+const MOVES: Record<Edit['move'], (side: Side, placed: PlacedEdit) => Caption> = {
+  truncate: truncation,
   offload,
-  retrieval,
-  clearing,
+  age: ageing,
+  clear: clearing,
   rewrite,
-  compaction,
-];
+  compact: compaction,
+};
 
-function canBeRead({ session: { start } }: Side, { handle, expired }: PlacedHandle): boolean {
-  const readers = start.policy?.readers;
-  if (Array.isArray(readers) && !readers.includes('read_handle')) return false;
-  // A what-if's archives are not in the store until it is saved.
-  if (start.origin.type === 'replay' && isArchive(handle)) return false;
-  return !expired && handle.content.type !== 'missing' && handle.lines > 0;
-}
-
-/** The largest payload that some side can still read by its lines, and that side. */
-export function largestPayload(sides: readonly Side[]): { side: Side; handle: Handle } | undefined {
-  return sides
-    .flatMap((side) =>
-      [...side.session.handles.values()]
-        .filter((placed) => canBeRead(side, placed))
-        .map(({ handle }) => ({ side, handle })),
-    )
-    .sort((a, b) => b.handle.tokens - a.handle.tokens)[0];
+/** The largest edit of the kind that freed the most room in all. */
+function mainMove(side: Side): FoundMoment {
+  const freed = ({ tokensBefore, tokensAfter }: PlacedEdit): number => tokensBefore - tokensAfter;
+  const edits = side.session.main.edits.filter(
+    (placed) =>
+      freed(placed) > 0 && placed.step <= endStepOf(side) && (placed.edit.by === 'policy' || !isWhatIf(side)),
+  );
+  const kinds = [...groupBy(edits, ({ edit }) => edit.move).values()];
+  const kind = kinds.sort((a, b) => sumOf(b, freed) - sumOf(a, freed)).at(0);
+  const placed = kind?.reduce((largest, next) => (freed(next) > freed(largest) ? next : largest));
+  return placed && { ...MOVES[placed.edit.move](side, placed), step: placed.step };
 }

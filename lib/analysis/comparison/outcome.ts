@@ -13,8 +13,6 @@ export interface Outcome {
   predicate: string;
   /** What the outcome rests on: "10 of 10 checks". */
   detail: string;
-  /** Set on a failed run that did all its steps, so that its cost can be compared with a successful one's. */
-  ranToEnd?: true;
 }
 
 const STOPS: Record<Exclude<StopReason, 'answered' | 'overflow'>, Omit<Outcome, 'detail'>> = {
@@ -34,32 +32,30 @@ export function outcomeOf(session: Session, original?: Session): Outcome {
     const where = whatIf.overflowStep ? `at step ${whatIf.overflowStep}` : `at step ${step} of a sub-agent`;
     return {
       standing: 'failed',
-      label: 'Would overflow',
-      predicate: `would overflow ${where}`,
+      label: 'Would go over the context limit',
+      predicate: `would go over the context limit ${where}`,
       detail: where,
     };
   }
   if (whatIf?.facts.lost) {
-    const loss = `lose ${plural(whatIf.facts.lost, 'string')}`;
-    const predicate = `would ${loss} that the agent used`;
+    const loss = `lose ${plural(whatIf.facts.lost, 'detail')}`;
     return {
       standing: 'failed',
       label: `Would ${loss}`,
-      predicate,
-      detail: 'that the agent used',
-      ranToEnd: true,
+      predicate: `would ${loss} that the agent used later`,
+      detail: 'that the agent used later, such as a path or an id',
     };
   }
   if (stop?.reason === 'overflow') {
-    return { standing: 'failed', label: 'Overflowed', predicate: `overflowed ${lastStep}`, detail: lastStep };
+    return { standing: 'failed', label: 'Over the context limit', predicate: `went over the context limit ${lastStep}`, detail: lastStep };
   }
   if (stop && stop.reason !== 'answered') return { ...STOPS[stop.reason], detail: lastStep };
   if (stop?.grade) {
     const { passed, checks } = stop.grade;
-    const detail = `${checks.filter((check) => check.passed).length} of ${plural(checks.length, 'check')}`;
+    const detail = `${checks.filter((check) => check.passed).length} of ${plural(checks.length, 'check')} passed`;
     return passed
       ? { standing: 'succeeded', label: 'Answer correct', predicate: 'answered correctly', detail }
-      : { standing: 'failed', label: 'Answer wrong', predicate: 'answered wrongly', detail, ranToEnd: true };
+      : { standing: 'failed', label: 'Answer wrong', predicate: 'answered wrongly', detail };
   }
   const ended = { standing: 'succeeded', predicate: 'reached the end' } as const;
   if (whatIf)
@@ -67,7 +63,7 @@ export function outcomeOf(session: Session, original?: Session): Outcome {
       inconclusiveOutcome(session, original) ?? {
         ...ended,
         label: 'Would fit',
-        detail: 'with every string that was used later within reach',
+        detail: 'with all the exact text that the agent used later still within reach',
       }
     );
   if (stop) return { ...ended, label: 'Answered', detail: 'not graded' };

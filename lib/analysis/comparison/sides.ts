@@ -1,8 +1,8 @@
 import { calibrated } from '../../core/session/calibration';
-import { costOf, type PriceTable } from '../../core/session/prices';
+import type { PriceTable } from '../../core/session/prices';
 import type { Session } from '../../core/session/session';
 import { totalsOf, type Totals } from '../../core/session/totals';
-import { formatInteger, formatUsd, plural } from '../../core/text/format';
+import { formatUsd, plural } from '../../core/text/format';
 import { clip } from '../../core/text/strings';
 import { stepFigures, type StepFigures } from '../step-figures';
 import { costRangeOf, figuresOf, type WhatIfFigures } from '../what-if/figures';
@@ -23,6 +23,8 @@ export interface Side {
   cost: CostRange;
   /** A what-if's cautious cost if its pointers said nothing. */
   blindCostUsd?: number;
+  /** What a what-if's original cost, estimated in the same way. */
+  originalCostUsd?: number;
   /** The main thread's steps. */
   steps: StepFigures[];
   /** Whether it is compared with a what-if of itself. If so, its figures are estimated in the same way. */
@@ -54,6 +56,7 @@ export function sidesOf(
       totals,
       cost: whatIf ? costRangeOf(whatIf) : [totals.costUsd, totals.costUsd],
       blindCostUsd: whatIf?.controls?.blindCostUsd,
+      originalCostUsd: whatIf?.recorded.costUsd,
       steps: asReplayed ? estimated(steps, asReplayed.sizes[session.main.id]) : steps,
       isOriginal: !!asReplayed,
     };
@@ -66,18 +69,22 @@ export function formatCost(cost: CostRange): string {
   return least === most ? most : `${most} (at best ${least})`;
 }
 
-/** What `volume` such runs would cost: "$1,245". */
-export function monthlyCost(usd: number, volume: number): string {
-  const total = usd * volume;
-  return total < 100 ? formatUsd(total) : `$${formatInteger(total)}`;
+/** Money is given only for these. A run that fails is cheap because it did less, or has calls that cannot be made. */
+export const hasSucceeded = ({ outcome }: Pick<Side, 'outcome'>): boolean => outcome.standing === 'succeeded';
+
+export const isWhatIf = ({ session }: Side): boolean => session.start.origin.type === 'replay';
+
+interface NamedPolicy {
+  name: string;
+  group?: unknown;
 }
 
-/** What the call that overflowed would have cost, uncached, if the window had been large enough. */
-export function refusedCost({ steps }: Side): number | undefined {
-  const last = steps.at(-1);
-  if (!last?.step.refused || last.isEstimated) return undefined;
-  return costOf({ input: last.size, output: 0 }, last.price);
-}
+/** Whether a policy copies a product, such as Claude Code. */
+export const isImitation = (policy: NamedPolicy | null): boolean => policy?.group === 'harness';
+
+/** A policy's name, marked so that nobody takes our copy of a product for the product. */
+export const policyLabel = (policy: NamedPolicy): string =>
+  isImitation(policy) ? `${policy.name} (imitation)` : policy.name;
 
 export const titleOf = (sides: readonly Side[]): string =>
   areOneTask(sides.map(({ session }) => session))
@@ -95,7 +102,7 @@ function nameOf(session: Session, isOneTask: boolean): string {
   const { policy, origin, title } = session.start;
   if (!isOneTask) return clip(title, LONGEST_NAME);
   if (!policy) return 'Recorded';
-  return clip(origin.type === 'replay' ? `What if ${policy.name}` : policy.name, LONGEST_NAME);
+  return clip(origin.type === 'replay' ? `What if ${policyLabel(policy)}` : policyLabel(policy), LONGEST_NAME);
 }
 
 /** A what-if does not store its original's id, so they are matched by title and by the size of each step. */

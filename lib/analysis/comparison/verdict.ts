@@ -1,13 +1,13 @@
 import { formatList } from '../../core/text/format';
 import { groupBy } from '../lists';
-import { areOneTask, formatCost, type Side } from './sides';
+import { areOneTask, formatCost, hasSucceeded, type Side } from './sides';
 
 /** Costs that are closer than this share are called the same. */
 const TIE_SHARE = 0.005;
 const NO_WINNER = 'No session succeeded';
 const EVERYONE = ['', '', 'Both', 'All three', 'All four'];
 
-/** Names are quoted, because "None answered correctly" would be misread for a policy called None. */
+/** Names are quoted, because a name such as "Keep everything" would be misread as part of the sentence. */
 export const quoted = ({ name }: Side): string => `“${name}”`;
 const namesOf = (sides: readonly Side[]): string => formatList(sides.map(quoted));
 
@@ -15,7 +15,7 @@ const costsLess = (one: Side, other: Side): boolean =>
   one.cost[1] < other.cost[0] * (1 - TIE_SHARE) && formatCost(one.cost) !== formatCost(other.cost);
 
 /** The reason why the sides' costs cannot be compared, if there is one. */
-function obstacleOf(sides: readonly Side[]): string | undefined {
+export function obstacleOf(sides: readonly Side[]): string | undefined {
   if (!areOneTask(sides.map(({ session }) => session))) return 'the tasks differ';
   const bases = [...new Set(sides.map(({ totals }) => totals.basis))];
   return bases.length > 1 ? `they mix ${formatList(bases)} tokens` : undefined;
@@ -24,12 +24,11 @@ function obstacleOf(sides: readonly Side[]): string | undefined {
 /** One sentence that says which sides succeeded, which of those cost least, and how the others ended. */
 export function verdictOf(sides: readonly Side[]): string {
   const [winners, others] = splitBySuccess(sides);
-  if (winners.length === 0) return `${NO_WINNER}: ${describeEndings(others, () => false)}.`;
+  if (winners.length === 0) return `${NO_WINNER}: ${describeEndings(others)}.`;
 
   const obstacle = obstacleOf(sides);
-  const isCheaper = (side: Side): boolean => !obstacle && winners.every((winner) => costsLess(side, winner));
   const costs = obstacle ? `, but costs are not ranked, as ${obstacle}` : describeRanking(winners);
-  const rest = others.length > 0 ? `; ${describeEndings(others, isCheaper)}` : '';
+  const rest = others.length > 0 ? `; ${describeEndings(others)}` : '';
   return `${describeSuccesses(winners, others)}${costs}${rest}.`;
 }
 
@@ -38,12 +37,12 @@ export function endingOf(sides: readonly Side[]): { headline: string; detail: st
   const [winners, others] = splitBySuccess(sides);
   return {
     headline: winners.length > 0 ? describeSuccesses(winners, others) : NO_WINNER,
-    detail: others.length > 0 ? `${describeEndings(others, () => false)}.` : '',
+    detail: others.length > 0 ? `${describeEndings(others)}.` : '',
   };
 }
 
 function splitBySuccess(sides: readonly Side[]): [winners: Side[], others: Side[]] {
-  const winners = sides.filter(({ outcome }) => outcome.standing === 'succeeded');
+  const winners = sides.filter(hasSucceeded);
   return [winners, sides.filter((side) => !winners.includes(side))];
 }
 
@@ -79,14 +78,9 @@ function describeRanking(winners: readonly Side[]): string {
   return `, and ${namesOf(cheapest)} cost ${least}: ${price(cheapest[0])}, against ${listed(dearer)}`;
 }
 
-/** Says "cost less" only of a side that ran to the end. One that stopped early is cheap because it did less. */
-function describeEnding({ outcome: { predicate, ranToEnd } }: Side, isCheaper: boolean): string {
-  return isCheaper && ranToEnd ? predicate.replace(/^(would )?/, '$1cost less but ') : predicate;
-}
-
 /** Says how each side ended. Sides that ended the same way share a clause. */
-function describeEndings(sides: readonly Side[], isCheaper: (side: Side) => boolean): string {
-  const byEnding = groupBy(sides, (side) => describeEnding(side, isCheaper(side)));
+function describeEndings(sides: readonly Side[]): string {
+  const byEnding = groupBy(sides, ({ outcome }) => outcome.predicate);
   const clauses = [...byEnding].map(
     ([ending, alike]) => `${namesOf(alike)} ${alike.length > 1 ? 'each ' : ''}${ending}`,
   );

@@ -1,6 +1,7 @@
 import { typedText } from '../../../agent/attachment-task';
 import { presetById } from '../../../agent/presets';
 import { auditCompaction, type CompactionAudit } from '../../../analysis/audit';
+import { storyOf, type Story } from '../../../analysis/comparison/story';
 import type { Finding } from '../../../analysis/findings/finding';
 import { findingsOf } from '../../../analysis/findings/findings';
 import { buildReport, openingsOf, type BuiltReport } from '../../../analysis/report/build-report';
@@ -162,6 +163,19 @@ export const report = ({ sessions, ...options }: ReportRequest): Promise<BuiltRe
       });
     }
     return buildReport(sources, { ...options, scenarios: SCENARIO_CARDS }, signal);
+  });
+
+export const story = (sessions: ReportRequest['sessions']): Promise<Story | undefined> =>
+  job('story', async (signal) => {
+    const sources = [];
+    for (const { id, whatIf: settings } of sessions) {
+      const replayed = settings && (await quickReplay(id, settings)).session;
+      sources.push({
+        session: replayed ?? (await sessionById(id)),
+        contents: replayed?.contents ?? (await readOnlyContents()),
+      });
+    }
+    return storyOf(sources, signal);
   });
 
 /** Finds likely secrets in the full texts behind a session's labels, since a label may cut one short. */

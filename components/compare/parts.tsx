@@ -2,6 +2,8 @@ import { CircleCheck, CircleDashed, CircleX } from 'lucide-react';
 import type { ReactNode } from 'react';
 import type { Outcome } from '@/lib/analysis/comparison/outcome';
 import type { Side } from '@/lib/analysis/comparison/sides';
+import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/core/session/model-names';
+import { formatList } from '@/lib/core/text/format';
 import type { Lanes } from '@/lib/state/compare-lanes';
 import { bandsIn, LegendItems } from '../ui/bands';
 import { ProgressLine } from '../ui/feedback';
@@ -49,4 +51,10 @@ export function budgetNoteOf(sides: readonly Side[]): string | undefined {
   const [budget, ...others] = new Set(sides.map(({ session }) => session.budget.tokens));
   const policies = sides.map(({ session }) => session.start.policy ?? undefined);
   return others.length === 0 ? budgetNote(policies, budget) : undefined;
+}
+
+/** Who played the model's part. */
+export function modelsOf(sides: readonly Side[]): string {
+  const models = new Set(sides.flatMap(({ session }) => session.start.model ?? []));
+  return formatList([...models].map((model) => (model === BUILT_IN ? BUILT_IN_AGENT : `Model: ${model}`)));
 }

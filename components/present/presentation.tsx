@@ -3,6 +3,7 @@ import { useEffect, useRef, useState, type ReactNode } from 'react';
 import { titleOf } from '@/lib/analysis/comparison/sides';
 import type { LoadedLane } from '@/lib/state/compare-lanes';
 import type { CompareSource, CompareView } from '@/lib/state/compare-location';
+import { modelsOf } from '../compare/parts';
 import { ErrorNotice } from '../ui/feedback';
 import { useSize } from '../ui/hooks';
 import { AnswerSlide } from './answer-slide';
@@ -17,7 +18,6 @@ import { Stage } from './stage';
 import { TitleSlide } from './title-slide';
 import { useClicker, type Command } from './use-clicker';
 import { useDeck } from './use-deck';
-import { modelsOf } from './wording';
 
 interface PresentationProps {
   source: CompareSource;
@@ -29,7 +29,14 @@ interface PresentationProps {
   goToView(changes: CompareView): void;
 }
 
-export function Presentation({ source, lanes, loading, view, changeView, goToView }: PresentationProps): ReactNode {
+export function Presentation({
+  source,
+  lanes,
+  loading,
+  view,
+  changeView,
+  goToView,
+}: PresentationProps): ReactNode {
   const { deck, error } = useDeck(lanes);
   const count = deck?.slides.length ?? 1;
   const number = Math.min(view.slide ?? 1, count);

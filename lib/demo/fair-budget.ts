@@ -39,8 +39,8 @@ export function budgetNote(policies: readonly AnyPolicy[], budget?: number): str
   );
   const isOne = names.size === 1;
   const who = names.size > MOST_NAMED ? `${names.size} of these policies` : formatList([...names]);
-  const made = `${who} ${isOne ? 'was' : 'were'} made for a budget of ${formatInteger(madeFor)} tokens`;
+  const made = `${who} ${isOne ? 'was' : 'were'} made for a context limit of ${formatInteger(madeFor)} tokens`;
   return budget === madeFor
-    ? `${made}, so every policy here has that budget.`
+    ? `${made}, so every policy here has that limit.`
     : `${made}, and ${isOne ? 'has' : 'have'} less here, so these figures say little about ${isOne ? 'it' : 'them'}.`;
 }

@@ -44,14 +44,14 @@ test('a product is compared at the budget that it was made for, unless you set a
   await picker(page, 'Budget').selectOption('scenario');
   await expect(page.getByRole('status')).toHaveText('0 of 2 runs done.');
   await expect(page.getByRole('main')).toContainText(
-    'made for a budget of 200,000 tokens, and has less here',
+    'made for a context limit of 200,000 tokens, and has less here',
   );
 
   await page.goto('/compare/?scenario=failing-build&policy=claude-code&policy=spillway');
-  await expect(region(page, 'Result').getByText('of 200k')).toHaveCount(2);
-  await expect(region(page, 'Result')).toContainText('so every policy here has that budget');
+  await expect(region(page, 'Result').getByText('context limit 200k tokens')).toHaveCount(2);
+  await expect(region(page, 'Result')).toContainText('so every policy here has that limit');
   await picker(page, 'Budget').selectOption('48000');
-  await expect(region(page, 'Result').getByText('of 48k')).toHaveCount(2);
+  await expect(region(page, 'Result').getByText('context limit 48k tokens')).toHaveCount(2);
 });
 
 test('a connected model runs once its cost is accepted, outlasts full storage, and a cell opens the very session', async ({

@@ -8,7 +8,7 @@ import { pricesOf } from '../../core/session/totals';
 import { LOCATIONS } from '../../core/session/transcript-formats';
 import { plural } from '../../core/text/format';
 import { caveatsOf } from '../comparison/caveats';
-import { taskTitle, type Side } from '../comparison/sides';
+import { policyLabel, taskTitle, type Side } from '../comparison/sides';
 import type { FindingKind } from '../findings/finding';
 import type { Quote } from './names';
 
@@ -74,7 +74,8 @@ export function titleOf(session: Session, scenarios: readonly ScenarioName[], qu
 }
 
 export function sideName(session: Session, quote: Quote): string {
-  const policy = policyName(session, quote) ?? 'Recorded';
+  const name = policyName(session, quote);
+  const policy = name ? policyLabel({ name, group: session.start.policy?.group }) : 'Recorded';
   if (session.start.origin.type !== 'replay') return policy;
   return policy === AS_RECORDED ? 'What-if' : `What if ${policy}`;
 }

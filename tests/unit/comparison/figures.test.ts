@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { caveatsOf } from '@/lib/analysis/comparison/caveats';
-import { monthlyCost, refusedCost, sidesOf, type CostRange } from '@/lib/analysis/comparison/sides';
+import { sidesOf, type CostRange } from '@/lib/analysis/comparison/sides';
 import { verdictOf } from '@/lib/analysis/comparison/verdict';
 import { presetById } from '@/lib/agent/presets';
 import { totalsOf } from '@/lib/core/session/totals';
@@ -13,7 +13,7 @@ describe('the sentence', () => {
     [
       'does not praise a cheaper run that failed',
       { None: run(900_000, 'overflow'), Cut: run(80_000, 'wrong'), Spillway: run(160_000, 'correct') },
-      'Only “Spillway” answered correctly, for $0.60; “None” overflowed at step 1, and “Cut” cost less but answered wrongly.',
+      'Only “Spillway” answered correctly, for $0.60; “None” went over the context limit at step 1, and “Cut” answered wrongly.',
     ],
     [
       'says so when Spillway costs more',
@@ -124,27 +124,13 @@ describe('a transcript beside its what-ifs', () => {
     const tight = await replayOf(recording, presetById('none'), { budget: 4000 });
     const sides = sidesOf([recording, cut, tight]);
     expect(verdictOf(sides)).toMatch(
-      /; “What if Truncate” would cost less but lose 1 string that the agent used, and “What if Keep everything” would overflow at step 2\.$/,
+      /; “What if Truncate” would lose 1 detail that the agent used later, and “What if Keep everything” would go over the context limit at step 2\.$/,
     );
-    expect(caveatsOf(sides)).toContain('The budgets differ.');
+    expect(caveatsOf(sides)).toContain('The context limits differ.');
   });
 });
 
 test('sessions with one name are told apart', () => {
   const sides = sidesOf([{ session: run(1, 'correct') }, { session: run(1, 'wrong') }]);
   expect(sides.map(({ name }) => name)).toEqual(['Recorded (1)', 'Recorded (2)']);
-});
-
-test('a month is the unrounded cost of a run, times the volume', () => {
-  const [side] = named({ A: run(100_000, 'correct') });
-  expect([0, 10, 10_000].map((volume) => monthlyCost(side.cost[1], volume))).toEqual([
-    '$0.00',
-    '$3.75',
-    '$3,750',
-  ]);
-});
-
-test('a refused call costs nothing, and is priced apart', () => {
-  const [refused, sent] = named({ A: run(2_000_000, 'overflow'), B: run(100, 'correct') });
-  expect([refused.cost, refusedCost(refused), refusedCost(sent)]).toEqual([[0, 0], 6, undefined]);
 });

@@ -15,7 +15,7 @@ test.each<CompareSource>([
   { type: 'what-ifs', id: 'abc', policies: [OWN_POLICY], budget: 4000 },
   { type: 'saved', ids: ['a', 'b', 'c', 'd'] },
 ])('a $type comparison and its view come back from their link', (source) => {
-  const view = { step: 7, slide: 3, volume: 0 };
+  const view = { step: 7, slide: 3, volume: 0, spend: 2000 };
   const { searchParams } = new URL(compareUrl(source, view), 'http://localhost');
   expect(parseCompareSource(searchParams)).toEqual(source);
   expect(parseCompareView(searchParams)).toEqual(view);

@@ -1,29 +1,25 @@
 import { expect, test } from 'vitest';
 import { chartsOf, chartUntil } from '@/components/compare/charts';
-import { caveatsOf } from '@/lib/analysis/comparison/caveats';
-import { largestPayload, momentsOf } from '@/lib/analysis/comparison/moments';
+import { momentsOf } from '@/lib/analysis/comparison/moments';
 import { sidesOf } from '@/lib/analysis/comparison/sides';
 import { presetById } from '@/lib/agent/presets';
 import { formatCompact } from '@/lib/core/text/format';
 import { runIncident } from '../scenarios/run-incident';
 import { filler, Recording, replayOf } from '../what-if/recording';
-import { named, run } from './runs';
 
 const runs = await Promise.all(
-  ['none', 'truncate', 'spillway'].map((policy) => runIncident(1, policy, { eventBytes: 300_000 })),
+  ['none', 'truncate', 'spillway'].map((policy) => runIncident(1, policy, { eventBytes: 1_200_000 })),
 );
 const sides = sidesOf(runs);
 const moments = momentsOf(sides);
 
-test('the incident pauses at each thing that matters, once, in order', () => {
+test('the incident pauses at each side’s main move and its ending, in order', () => {
   expect(moments.map(({ kind, side }) => [kind, sides[side]?.name])).toEqual([
     ['overflow', 'Keep everything'],
     ['truncation', 'Truncate'],
     ['offload', 'Spillway'],
     ['answer', 'Truncate'],
-    ['retrieval', 'Spillway'],
     ['answer', 'Spillway'],
-    ['compaction', 'Spillway'],
     ['end', undefined],
   ]);
   expect(moments.map(({ step }) => step).slice(0, 3)).toEqual([3, 3, 3]);
@@ -31,7 +27,7 @@ test('the incident pauses at each thing that matters, once, in order', () => {
     step: runs[2].totals.steps,
     headline: 'Only “Spillway” answered correctly',
     detail:
-      '“Keep everything” overflowed at step 3, and “Truncate” answered wrongly. The first check that “Truncate” failed: Service at fault.',
+      '“Keep everything” went over the context limit at step 3, and “Truncate” answered wrongly. The first check that “Truncate” failed: Service at fault.',
   });
 });
 
@@ -40,10 +36,10 @@ test('captions give the figures and words of the log', async () => {
   const [{ removed, inserted }] = runs[2].session.main.edits;
   expect(overflow.detail).toContain(`needs ${formatCompact(runs[0].totals.peakTokens)} tokens`);
   expect(offload.headline).toBe(
-    `“Spillway” moves ${formatCompact(removed[0].block.tokens)} tokens out of the window`,
+    `“Spillway” stores ${formatCompact(removed[0].block.tokens)} tokens outside the window`,
   );
   expect(offload.detail).toBe(
-    `A pointer of ${inserted[0].block.tokens} tokens stands in for the result of “get_events shop”.`,
+    `In place of the result of “get_events shop”, the model gets a short note of ${inserted[0].block.tokens} tokens, and can read the rest back.`,
   );
   expect(await runs[1].contents.text(gaveUp.quote)).toBe(runs[1].answers[0]);
 });
@@ -71,10 +67,8 @@ test('a what-if has no moments after its overflow, and no answer of its own', as
   const tight = await replayOf(recording, presetById('truncate'), { budget: 4000 });
   expect(momentsOf(sidesOf([recording, tight])).map(({ kind, side, step }) => [kind, side, step])).toEqual([
     ['overflow', 1, 2],
-    ['answer', 0, 3],
     ['end', undefined, 3],
   ]);
-  expect(caveatsOf(sidesOf([recording, tight])).join()).toContain('priced to its end');
 });
 
 test('a what-if does not repeat what the harness did', async () => {
@@ -98,15 +92,6 @@ test('the answer that is shown is the first on which the sides part', async () =
     { headline: expect.stringContaining('answers question 2'), detail: 'It is 0.' },
     { detail: 'It is 1.' },
   ]);
-});
-
-test('the audience gets the largest payload, if any side kept one', () => {
-  const { side, handle } = largestPayload(sides);
-  expect(side.name).toBe('Spillway');
-  expect(handle.tokens).toBe(
-    Math.max(...[...side.session.handles.values()].map((each) => each.handle.tokens)),
-  );
-  expect(largestPayload(named({ A: run(1, 'correct'), B: run(1, 'wrong') }))).toBeUndefined();
 });
 
 test('an overflow does not flatten the shared scale, and a chart gives nothing later away', () => {

@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { useIsElsewhere } from '@/lib/state/storage-status';
 import type { OpenSession } from '@/lib/state/open-session';
 import { cancelActivity, setPace, useSessionStore } from '@/lib/state/session-store';
+import { ModelSpeed } from '../models/model-speed';
 import { Button } from '../ui/controls';
 import { Notice, ProgressLine } from '../ui/feedback';
 import styles from './chat.module.css';
@@ -17,7 +18,7 @@ export function ChatFooter({ open }: { open: OpenSession }): ReactNode {
   if (!isOwnRun || !(isMain || isRunning)) return null;
   return (
     <div className={styles.footer}>
-      {isRunning && <Running open={open} />}
+      {isRunning ? <Running open={open} /> : <ModelSpeed open={open} />}
       {isElsewhere && (
         <p>
           Another tab is running this session, and this one follows it. You can go on here once that one stops

@@ -9,6 +9,7 @@ import {
   choiceForModel,
   entriesForModel,
   useAgentSettings,
+  useKnownChoice,
   type ModelEntry,
 } from '@/lib/state/agent-settings';
 import { useDraft } from '@/lib/state/drafts';
@@ -37,7 +38,7 @@ export function Composer({ open, isHidden }: { open: OpenSession; isHidden: bool
   const { text, files, setText, setFiles, clear } = useFollowUp(open.id);
   const [chosen, setChosen] = useState<string>();
   const [hasSent, setHasSent] = useState(false);
-  const choice = entries.find(({ id }) => id === chosen)?.id ?? choiceForModel(model);
+  const choice = useKnownChoice(() => entries.find(({ id }) => id === chosen)?.id ?? choiceForModel(model));
   const entry = entries.find(({ id }) => id === choice);
   const attach = (added: DroppedFile[]): void => setFiles([...files, ...added]);
   useDropHandler(!isHidden && choice && (text || files.length > 0) ? attach : undefined);

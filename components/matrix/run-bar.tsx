@@ -3,19 +3,15 @@ import { useState, type ReactNode } from 'react';
 import type { MatrixCell } from '@/lib/demo/matrix/cells';
 import { matrixCsv } from '@/lib/demo/matrix/csv';
 import { MOST_SEEDS } from '@/lib/demo/matrix/wording';
+import { modelNameOf } from '@/lib/state/agent-settings';
 import { parseBudget, parseSeeds, type MatrixChoice } from '@/lib/state/matrix-choice';
-import {
-  cancelMatrix,
-  modelNameOf,
-  startMatrix,
-  useMatrixStore,
-  usePaidRuns,
-} from '@/lib/state/matrix-store';
+import { cancelMatrix, startMatrix, useMatrixStore, usePaidRuns } from '@/lib/state/matrix-store';
 import { formatCompact, formatInteger, plural } from '@/lib/core/text/format';
+import { ModelPicker } from '../models/model-picker';
 import { Button, Field, Select } from '../ui/controls';
 import { NumberInput } from '../ui/number-input';
 import { saveFile } from '../ui/save-file';
-import { BUDGETS, ModelField } from '../workbench/settings-fields';
+import { BUDGETS } from '../workbench/settings-fields';
 import styles from './matrix.module.css';
 
 interface RunBarProps {
@@ -40,7 +36,7 @@ export function RunBar({ choice, model, cells, onChange }: RunBarProps): ReactNo
     <div className={styles.bar}>
       <SeedsField value={choice.seeds} onChange={(seeds) => onChange({ ...choice, seeds })} />
       <BudgetChoice value={choice.budget} onChange={(budget) => onChange({ ...choice, budget })} />
-      <ModelField value={model} onChange={(id) => usePaidRuns.setState({ model: id })} />
+      <ModelPicker value={model} onChange={(id) => usePaidRuns.setState({ model: id })} />
       {/* One button for both, so that it keeps the focus. */}
       <Button
         looks={isWorking ? [] : ['primary']}

@@ -16,14 +16,13 @@ import { useGoToSession, useOpenFiles } from '../shell/use-open-files';
 import { Button, Field, Input } from '../ui/controls';
 import { Link } from '../ui/link';
 import { Toolbar } from '../ui/pane';
-import { useRunSettings, useUsableModels } from '../workbench/settings-fields';
+import { useRunSettings } from '../workbench/settings-fields';
 import styles from './start.module.css';
 
 const DEFAULT_QUESTION = 'What went wrong?';
 
 export function DropZone(): ReactNode {
   const isAsking = useDropStore((state) => state.isAsking);
-  const hasModels = useUsableModels().length > 0;
   const openFiles = useOpenFiles();
   return (
     <div className={styles.drop} data-empty={!isAsking || undefined} role="group" aria-label="Drop zone">
@@ -44,7 +43,7 @@ export function DropZone(): ReactNode {
             <FileButton takes="folder" onPick={openFiles}>
               Choose a folder
             </FileButton>
-            {hasModels && <Button onClick={() => attach([])}>Start a chat</Button>}
+            <Button onClick={() => attach([])}>Start a chat</Button>
           </div>
         </>
       )}
@@ -57,7 +56,7 @@ function Question(): ReactNode {
   const { text: question = '' } = useQuestion();
   const goToSession = useGoToSession();
   const hasFiles = attached.length > 0;
-  const [fields, settings] = useRunSettings({ budget: DEFAULT_BUDGET, prefersOwnModel: !hasFiles });
+  const [fields, settings] = useRunSettings({ budget: DEFAULT_BUDGET, needsRealModel: !hasFiles });
   return (
     <>
       <h2>

@@ -22,11 +22,14 @@ export function Empty({ children }: { children: ReactNode }): ReactNode {
   return <p className={styles.empty}>{children}</p>;
 }
 
+function measureOf(progress: WorkDone): [share: number | undefined, amount: string] {
+  if ('detail' in progress) return [progress.share, progress.detail];
+  if ('share' in progress) return [progress.share, formatPercent(progress.share)];
+  return [progress.expectedBytes && progress.bytes / progress.expectedBytes, formatBytes(progress.bytes)];
+}
+
 export function ProgressLine({ progress }: { progress: WorkDone }): ReactNode {
-  const [share, amount] =
-    'share' in progress
-      ? [progress.share, formatPercent(progress.share)]
-      : [progress.expectedBytes && progress.bytes / progress.expectedBytes, formatBytes(progress.bytes)];
+  const [share, amount] = measureOf(progress);
   return (
     <span className={styles.progress}>
       <progress aria-label={progress.label} value={share} />

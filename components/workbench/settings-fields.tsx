@@ -3,10 +3,17 @@ import { BUILT_IN } from '@/lib/core/session/model-names';
 import { DEFAULT_POLICY } from '@/lib/core/policy/preset-data';
 import { isFromOtherAgent } from '@/lib/core/session/other-agents';
 import type { Session } from '@/lib/core/session/session';
-import { agentFor, choiceForModel, useAgentSettings, type ModelEntry } from '@/lib/state/agent-settings';
+import {
+  agentFor,
+  choiceForModel,
+  realModelChoice,
+  serverModelChoice,
+  useKnownChoice,
+} from '@/lib/state/agent-settings';
 import { otherVersionOf, useSavedPolicies, type PolicyChoice } from '@/lib/state/policy-library';
 import type { RunSettings } from '@/lib/state/session-store';
 import { formatCompact } from '@/lib/core/text/format';
+import { ModelPicker } from '../models/model-picker';
 import { PolicyPicker, type NamedPolicy } from '../policy/policy-picker';
 import { shortlistFor } from '../policy/shortlists';
 import { Field, Select } from '../ui/controls';
@@ -43,41 +50,24 @@ export function SeedField(props: ComponentProps<typeof NumberInput>): ReactNode 
   );
 }
 
-/** The models in the settings that have both a name and a valid address. */
-export const useUsableModels = (): ModelEntry[] =>
-  useAgentSettings((state) => state.models).filter(({ model, baseUrl }) => model && URL.canParse(baseUrl));
-
-/** Shown only if there is a model to choose. */
-export function ModelField({ value, onChange }: { value: string; onChange(id: string): void }): ReactNode {
-  const models = useUsableModels();
-  if (models.length === 0) return null;
-  const options = models.map(({ id, model: name, baseUrl }): [string, string] => {
-    const hasNamesake = models.some((other) => other.id !== id && other.model === name);
-    return [id, hasNamesake ? `${name} at ${new URL(baseUrl).host}` : name];
-  });
-  return (
-    <Field label="Model">
-      <Select
-        style={{ width: 118 }}
-        value={value}
-        options={[[BUILT_IN, 'Built-in agent'], ...options]}
-        onChange={onChange}
-      />
-    </Field>
-  );
-}
-
 interface StartingSettings {
   budget: number;
   origin?: Session['start']['origin'];
   policy?: NamedPolicy | null;
   model?: string | null;
+  /** Starts on a model on a server, if there is one. */
   prefersOwnModel?: boolean;
+  /** Starts on a language model, even if that must be downloaded. */
+  needsRealModel?: boolean;
+}
+
+function firstModelOf({ model, prefersOwnModel, needsRealModel }: StartingSettings): string | undefined {
+  if (needsRealModel) return realModelChoice();
+  return choiceForModel(model) ?? (prefersOwnModel ? serverModelChoice() : BUILT_IN);
 }
 
 /** The pickers that every way of starting a run has, and a function that reads them. */
 export function useRunSettings(start: StartingSettings): [ReactNode, () => RunSettings] {
-  const models = useUsableModels();
   const saved = useSavedPolicies((state) => state.policies);
   const [picked = start.policy ?? DEFAULT_POLICY, setPicked] = useState<PolicyChoice>();
   const [keepsOwn, setKeepsOwn] = useState(false);
@@ -88,14 +78,12 @@ export function useRunSettings(start: StartingSettings): [ReactNode, () => RunSe
     setKeepsOwn(choice === start.policy);
   }
   const [budget, setBudget] = useState(start.budget);
-  const [chosen, setChosen] = useState(
-    choiceForModel(start.model) ?? (start.prefersOwnModel ? models[0]?.id : BUILT_IN),
-  );
-  const model = models.find(({ id }) => id === chosen)?.id ?? BUILT_IN;
+  const [chosen, setChosen] = useState<string>();
+  const model = useKnownChoice(() => chosen ?? firstModelOf(start)) ?? BUILT_IN;
   const shortlist = shortlistFor(start.origin?.type === 'scenario' ? start.origin.scenario : undefined);
   const fields = (
     <>
-      <ModelField value={model} onChange={setChosen} />
+      <ModelPicker value={model} onChange={setChosen} />
       <PolicyPicker value={policy} shortlist={shortlist} own={start.policy} onChange={setPolicy} />
       <BudgetField value={budget} own={start.budget} onChange={setBudget} />
     </>

@@ -5,12 +5,25 @@ import { PriceList } from '../core/session/price-list';
 import type { Price } from '../core/session/prices';
 import type { Model } from './model';
 import { ModelFault } from './model-fault';
+import { IN_BROWSER } from './models/connection';
+
+/** Its cache keeps any unchanged prefix, for as long as the model stays loaded. */
+const NO_CHARGE: Price = {
+  name: 'a model in the browser',
+  input: 0,
+  output: 0,
+  cacheRead: 0,
+  cacheWrite: 0,
+  cacheWriteHour: 0,
+  cache: { lifetimeSeconds: 600, shortestTokens: 0, stepTokens: 1 },
+};
 
 /** A model on a server, or an embeddings model. */
 export type Billed = Pick<Model, 'id' | 'baseUrl'>;
 
 /** The model's list price at this moment. */
 export async function listPriceNow({ id, baseUrl }: Billed): Promise<Price | undefined> {
+  if (baseUrl === IN_BROWSER) return NO_CHARGE;
   return (await PriceList.load()).price({ model: id, baseUrl, time: systemClock.now() });
 }
 

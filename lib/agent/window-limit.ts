@@ -24,7 +24,7 @@ export const responseRoom = (window?: ServerWindow): number =>
   Math.min(LONGEST_SMALL_RESPONSE, Math.floor((window?.tokens ?? Infinity) * (1 - REQUEST_SHARE)));
 
 export const describeWindow = ({ tokens, advice }: ServerWindow): string =>
-  `The server gives this model a context window of only ${formatInteger(tokens)} tokens. ${advice}`;
+  `This model has a context window of only ${formatInteger(tokens)} tokens. ${advice}`;
 
 /**
  * Adjusts a default budget to the server's window, up or down. One set by the user is kept. So is a scenario's, except
@@ -45,8 +45,8 @@ export function requireRoom({ session, thread }: LogWriter, model: Model, window
   if (needed < window.tokens) return;
   throw new ModelFault(
     'other',
-    `Step ${thread.nextStep} was not sent: it needs about ${formatInteger(needed)} tokens, and the server could ` +
-      `drop part of it without saying so. A budget of ${formatInteger(roomIn(window, session, model))} would fit. ` +
+    `Step ${thread.nextStep} was not sent: it needs about ${formatInteger(needed)} tokens, so part of it could ` +
+      `be dropped unnoticed. A context limit of ${formatInteger(roomIn(window, session, model))} would fit. ` +
       describeWindow(window),
   );
 }

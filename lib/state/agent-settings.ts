@@ -1,5 +1,5 @@
 import type { EmbeddingsEndpoint } from '../agent/embedder';
-import { publicUrl, type ModelConnection } from '../agent/models/connection';
+import { IN_BROWSER, publicUrl, type ModelConnection } from '../agent/models/connection';
 import { BUILT_IN } from '../core/session/model-names';
 import { InputError } from '../core/text/errors';
 import type { AgentSpec } from '../hosts/workers/protocol';
@@ -7,6 +7,7 @@ import { keyFor, setKey, useKeys } from './keys';
 import { localSettings } from './local-settings';
 import { usePriceSettings } from './price-settings';
 import { hasHiddenPart, originOf, withKeysHidden } from './stored-address';
+import { modelChoices, useStoredModels } from './stored-models';
 
 export const EMBEDDINGS_KEY = 'embeddings';
 
@@ -162,23 +163,77 @@ export const entriesForModel = (models: ModelEntry[], name: string | null | unde
     .filter(({ model }) => model === name)
     .sort((a, b) => Number(b.id === lastChoice) - Number(a.id === lastChoice));
 
-/** The entry for a model that a session ran with, if it is still among the settings. */
+export const isUsable = ({ model, baseUrl }: ModelEntry): boolean => !!model && URL.canParse(baseUrl);
+
+/** The first model in the settings that has a name and a valid address. */
+export const serverModelChoice = (): string | undefined =>
+  useAgentSettings.getState().models.find(isUsable)?.id;
+
+/** A language model that is ready, the free one first, or else the default one to download. */
+export const realModelChoice = (): string =>
+  modelChoices('chat').find(({ isReady }) => isReady)?.id ??
+  serverModelChoice() ??
+  modelChoices('chat')[0].id;
+
+/** The models that run in the browser, in the same form as those in the settings. */
+const browserEntries = (): ModelEntry[] =>
+  modelChoices('chat').map(({ id, name }) => ({
+    id,
+    provider: 'openai-compatible',
+    baseUrl: IN_BROWSER,
+    model: name,
+  }));
+
+const allEntries = (): ModelEntry[] => [
+  ...useAgentSettings.getState().models.filter(isUsable),
+  ...browserEntries(),
+];
+
+/** Redraws the caller when the models change, and gives a choice back only while it is one of them. */
+export function useKnownChoice(choose: () => string | undefined): string | undefined {
+  useAgentSettings((state) => state.models);
+  useStoredModels((state) => state.files);
+  const choice = choose();
+  return choice === BUILT_IN ? choice : allEntries().find(({ id }) => id === choice)?.id;
+}
+
+export const isFreeChoice = (choice: string): boolean =>
+  choice === BUILT_IN || browserEntries().some(({ id }) => id === choice);
+
+/** The name that a session's log gives to a choice. */
+export const modelNameOf = (choice: string): string =>
+  allEntries().find(({ id }) => id === choice)?.model ?? BUILT_IN;
+
+/** The choice for a model that a session ran with, if it is still in the settings or in this browser. */
 export function choiceForModel(name: string | null | undefined): string | undefined {
-  return name === BUILT_IN ? BUILT_IN : entriesForModel(useAgentSettings.getState().models, name)[0]?.id;
+  if (name === BUILT_IN) return BUILT_IN;
+  return entriesForModel([...useAgentSettings.getState().models, ...browserEntries()], name)[0]?.id;
 }
 
 /** What a run with the chosen model needs. The built-in agent needs nothing, and so reaches no server. */
 export function agentFor(choice: string): AgentSpec | undefined {
   if (choice === BUILT_IN) return undefined;
   const { models, servers, caps } = useAgentSettings.getState();
-  const entry = models.find(({ id }) => id === choice);
+  const entry = [...models, ...browserEntries()].find(({ id }) => id === choice);
   if (!entry) throw new InputError('That model is no longer in the settings.');
   lastChoice = choice;
   return {
     connection: connectionOf(entry),
+    ...(isFreeChoice(choice) && { modelFile: choice }),
     embeddings: embeddingsEndpoint(),
     servers: servers.filter(({ url }) => url).map(({ id, url }) => ({ id, url, token: keyFor(id, url) })),
     caps,
     prices: usePriceSettings.getState().table ?? undefined,
   };
+}
+
+/** Asks the user to download the agent's model, if it needs that. False if they decline. */
+export const ensureAgent = async (agent: AgentSpec | undefined): Promise<boolean> =>
+  !agent?.modelFile || (await import('./model-downloads')).ensureModel(agent.modelFile);
+
+/** Throws unless a run with this agent can start. */
+export async function requireAgent(agent: AgentSpec | undefined): Promise<void> {
+  requireWholeAddresses(agent);
+  if (!(await ensureAgent(agent)))
+    throw new InputError(`${agent?.connection.model} was not downloaded, so nothing was run.`);
 }

@@ -6,7 +6,7 @@ import { runKey } from '../demo/matrix/cells';
 import type { CostEstimate } from '../demo/matrix/wording';
 import { callEngine } from '../hosts/workers/engine-client';
 import type { MatrixResult, MatrixSpec, MatrixUpdate } from '../hosts/workers/engine/matrix';
-import { agentFor, requireWholeAddresses, useAgentSettings } from './agent-settings';
+import { agentFor, modelNameOf, requireAgent } from './agent-settings';
 import { askToPersistOnce, markUnsaved } from './durability';
 import { randomId } from './ids';
 import { localSettings } from './local-settings';
@@ -50,10 +50,6 @@ export const usePaidRuns = localSettings<{ model: string; shelves: RunGroups }>(
   model: BUILT_IN,
   shelves: {},
 });
-
-/** `model` is the id of an entry in the settings. */
-export const modelNameOf = (model: string): string =>
-  useAgentSettings.getState().models.find(({ id }) => id === model)?.model ?? BUILT_IN;
 
 /**
  * Results are reused while this key is the same. The built-in agent's are free, so a new price or release resets them.
@@ -129,7 +125,7 @@ export function startMatrix(choice: MatrixChoice, model: string): Promise<void> 
     };
     if (sizeOf(spec) === 0) done.clear();
     if (!spec.agent) return fill(spec, model);
-    requireWholeAddresses(spec.agent);
+    await requireAgent(spec.agent);
 
     setState({ work: { kind: 'estimate', done: 0, total: sizeOf(spec) } });
     const estimate = await callEngine('estimateMatrix', spec, modelNameOf(model), (update) => {

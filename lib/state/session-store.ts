@@ -15,7 +15,7 @@ import {
   type UpdateListener,
   type WorkDone,
 } from '../hosts/workers/protocol';
-import { requireWholeAddresses } from './agent-settings';
+import { requireAgent } from './agent-settings';
 import { answerApproval, approve } from './approvals';
 import { askToPersistOnce, markUnsaved } from './durability';
 import { randomId } from './ids';
@@ -175,7 +175,10 @@ export function cancelActivity(): void {
 const runWork =
   (spec: RunSpec): Opening['work'] =>
   async (id, onUpdate) => {
-    requireWholeAddresses(spec.agent);
+    const opening = openings;
+    await requireAgent(spec.agent);
+    // The user may have opened something else during a download.
+    if (opening !== openings) return;
     return callEngine('run', id, spec, onUpdate, approve);
   };
 

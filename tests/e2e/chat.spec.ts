@@ -132,7 +132,7 @@ test('of two servers with one model, a follow-up goes to the one that was chosen
   await goTo(page, 'Sessions');
   await button(page, 'Start a chat').click();
   await field(page, 'Question').fill('Count.');
-  await picker(page, 'Model').selectOption({ index: 2 });
+  await picker(page, 'Model').selectOption({ label: `stand-in at ${new URL(other.origin).host}` });
   await button(page, 'Ask').click();
   await followUp(page, 'Go on.');
   await expectAnswer(page, 'Two.');

@@ -149,7 +149,8 @@ test('pages load cleanly with stored settings, which other tabs share', async ({
 
   const other = await context.newPage();
   await other.goto('/');
-  await expect(button(other, 'Start a chat')).toBeVisible();
+  await button(other, 'Start a chat').click();
+  await expect(picker(other, 'Model')).toContainText('stand-in');
   await other.goto('/settings/');
   await expect(field(other, 'Cost in dollars')).toHaveValue('0.05');
   await rememberKeys(page).uncheck();

@@ -1,6 +1,6 @@
 import { sha256 } from 'hash-wasm';
 import type { DescriptionRequest, SummaryRequest, WrittenText } from '../../core/policy/summariser';
-import type { Usage } from '../../core/session/events';
+import type { Sent, Usage } from '../../core/session/events';
 import type { ModelRequest, OutputLimit, Reasoning } from '../../core/session/request';
 import { messageOf } from '../../core/text/errors';
 import { oneLine } from '../../core/text/strings';
@@ -44,7 +44,38 @@ export async function connectModel(
   const thinking = thinkingTokens
     ? { tokens: thinkingTokens, isAdaptive: needsAdaptiveThinking(model) }
     : undefined;
-  return new ConnectedModel(model, providerOf(connection), endpoint, timeoutMs, thinking);
+  return new ConnectedModel(model, providerOf(connection), serverHost(model, endpoint, timeoutMs), thinking);
+}
+
+/** Where a model runs: on a server, or in the browser's own runtime. */
+interface ModelHost {
+  endpoint: Endpoint;
+  fetch: typeof fetch;
+  isHosted?: boolean;
+  traits(signal?: AbortSignal): Promise<ModelTraits>;
+  noteResponse?(): void;
+}
+
+interface ModelTraits {
+  window?: ServerWindow;
+  isSmall: boolean;
+  isGuided: boolean;
+  reasons?: boolean;
+}
+
+function serverHost(model: string, endpoint: Endpoint, timeoutMs: number): ModelHost {
+  const isHosted = readySettingsFor(endpoint.baseUrl)?.needsKey ?? false;
+  const lookUp = isHosted ? undefined : new ModelLookUp(model, endpoint, timeoutMs);
+  return {
+    endpoint,
+    fetch: createFetch(endpoint, timeoutMs),
+    isHosted,
+    async traits(signal) {
+      const served = (await lookUp?.get(signal)) ?? {};
+      return { ...served, isSmall: isSmall(served), isGuided: needsGuiding(served) };
+    },
+    noteResponse: () => lookUp?.noteResponse(),
+  };
 }
 
 /** A response, with the body and the output limit of the request that got it. */
@@ -52,13 +83,14 @@ interface CompletedCall {
   response: ModelResponse;
   body: string;
   maxOutputTokens?: number;
+  timing?: Sent['timing'];
 }
 
-class ConnectedModel implements Model {
+export class ConnectedModel implements Model {
   readonly baseUrl: string;
   readonly isConnected = true;
   readonly isHosted: boolean;
-  private readonly lookUp?: ModelLookUp;
+  private readonly endpoint: Endpoint;
   private readonly limiter = new OutputLimiter();
   private readonly refusedReasoning = new Set<string>();
   private readonly reportedInputs = new Set<number | undefined>();
@@ -66,21 +98,20 @@ class ConnectedModel implements Model {
   constructor(
     readonly id: string,
     private readonly api: Provider,
-    private readonly endpoint: Endpoint,
-    private readonly timeoutMs: number,
+    private readonly host: ModelHost,
     private thinking?: Thinking,
   ) {
-    this.isHosted = readySettingsFor(endpoint.baseUrl)?.needsKey ?? false;
-    this.lookUp = this.isHosted ? undefined : new ModelLookUp(id, endpoint, timeoutMs);
-    this.baseUrl = endpoint.baseUrl;
+    this.isHosted = host.isHosted ?? false;
+    this.endpoint = host.endpoint;
+    this.baseUrl = host.endpoint.baseUrl;
   }
 
   async serverWindow(signal?: AbortSignal): Promise<ServerWindow | undefined> {
-    return (await this.lookUp?.get(signal))?.window;
+    return (await this.host.traits(signal)).window;
   }
 
   async isSmall(signal?: AbortSignal): Promise<boolean> {
-    return isSmall((await this.lookUp?.get(signal)) ?? {});
+    return (await this.host.traits(signal)).isSmall;
   }
 
   /**
@@ -95,26 +126,29 @@ class ConnectedModel implements Model {
       this.refusedReasoning.has(thought) ? at : [],
     );
     const thinking = thinkingWithin(this.thinking, request.maxOutputTokens);
-    const served = (await this.lookUp?.get(signal)) ?? {};
-    const isGuided = this.api === 'openai-compatible' && needsGuiding(served);
+    const isGuided = this.api === 'openai-compatible' && (await this.host.traits(signal)).isGuided;
     const settings = {
       ...(isGuided && { guided: { isSmall: request.isSmall, mustCall: request.mustCall } }),
       ...(thinking && { thinking }),
       ...(omittedReasoning.length > 0 && { omittedReasoning }),
     };
     try {
-      const call = stepCall(this.api, this.id, request, settings);
-      // A small model can repeat itself until the window is full.
-      if (isSmall(served) && !served.reasons) call.maxOutputTokens ??= responseRoom(served.window);
+      const call = await this.bounded(stepCall(this.api, this.id, request, settings), signal);
       const isJson = call.responseFormat !== undefined;
       const completed = await this.send(call, request, signal, isJson ? answerListener(onText) : onText);
-      const { body, maxOutputTokens } = completed;
+      const { body, maxOutputTokens, timing } = completed;
       const response = isJson ? readGuided(completed.response) : completed.response;
-      this.lookUp?.noteResponse();
+      this.host.noteResponse?.();
       this.reportedInputs.add(response.usage?.input);
       const names = new Map(request.tools.map(({ name }) => [toolName(name), name]));
       const calls = response.calls.map((call) => ({ ...call, tool: names.get(call.tool) ?? call.tool }));
-      const sent = { api: this.api, ...settings, maxOutputTokens, sha256: await sha256(body) };
+      const sent = {
+        api: this.api,
+        ...settings,
+        maxOutputTokens,
+        sha256: await sha256(body),
+        ...(timing && { timing }),
+      };
       return { ...response, calls, sent };
     } catch (error) {
       // A gateway may rename a model, so its name did not show that it needs adaptive thinking.
@@ -158,10 +192,18 @@ class ConnectedModel implements Model {
     limit: OutputLimit,
     signal?: AbortSignal,
   ): Promise<ModelResponse> {
-    const send = async (): Promise<ModelResponse> =>
-      (await this.send(plainCall(this.api, prompt), limit, signal)).response;
+    const call = await this.bounded(plainCall(this.api, prompt), signal);
+    const send = async (): Promise<ModelResponse> => (await this.send(call, limit, signal)).response;
     const [fixedInput] = this.reportedInputs.size === 1 ? this.reportedInputs : [];
     return sendUncut(prompt.messages[0].text, await this.serverWindow(signal), fixedInput, send);
+  }
+
+  /** A small model can repeat itself until the window is full. */
+  private async bounded(call: SdkCall, signal?: AbortSignal): Promise<SdkCall> {
+    const { isSmall, reasons, window } = await this.host.traits(signal);
+    return isSmall && !reasons
+      ? { ...call, maxOutputTokens: call.maxOutputTokens ?? responseRoom(window) }
+      : call;
   }
 
   private send(
@@ -181,7 +223,7 @@ class ConnectedModel implements Model {
       apiKey: this.endpoint.apiKey,
       fetch: (url, init) => {
         body = String(init?.body);
-        return createFetch(this.endpoint, this.timeoutMs)(url, init);
+        return this.host.fetch(url, init);
       },
     });
     // Aborted at the end too, so that a stream that we gave up on does not stay open.
@@ -189,8 +231,8 @@ class ConnectedModel implements Model {
     const abortSignal = signal ? AbortSignal.any([signal, done.signal]) : done.signal;
     try {
       const { stream } = await sdk.doStream({ ...call, abortSignal });
-      const response = await readResponse(stream, this.endpoint.secrets, onText);
-      return { response, body, maxOutputTokens: call.maxOutputTokens };
+      const { timing, ...response } = await readResponse(stream, this.endpoint.secrets, onText);
+      return { response, body, maxOutputTokens: call.maxOutputTokens, timing };
     } catch (error) {
       signal?.throwIfAborted();
       throw this.asFault(error);

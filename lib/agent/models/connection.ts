@@ -1,6 +1,9 @@
 // This imports no library, so that the settings page and the command line's start-up stay light.
 import type { Provider } from '../../wire/formats';
 
+/** Stands for the base URL of a model that runs in the browser. */
+export const IN_BROWSER = 'browser:';
+
 export interface ModelConnection {
   provider: Provider;
   baseUrl: string;

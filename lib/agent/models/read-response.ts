@@ -1,6 +1,8 @@
+import type { Sent } from '../../core/session/events';
 import type { Reasoning } from '../../core/session/request';
 import { callsInChunks, usageOf } from '../../wire/sdk/response';
 import { detailsSeal, encryptedSeal, signatureSeal } from '../../wire/sdk/seals';
+import { timingIn } from '../../wire/sdk/timing';
 import type { SdkFinish, SdkStream } from '../../wire/sdk/types';
 import type { ModelResponse, TextListener } from '../model';
 import { whyUnfinished } from './endings';
@@ -12,7 +14,7 @@ export async function readResponse(
   stream: SdkStream,
   secrets: Secrets,
   onText?: TextListener,
-): Promise<ModelResponse> {
+): Promise<ModelResponse & Pick<Sent, 'timing'>> {
   const reasoning: Reasoning[] = [];
   const sdkCalls: ModelResponse['calls'] = [];
   const chunks: unknown[] = [];
@@ -60,6 +62,7 @@ export async function readResponse(
     calls: unfinished ? [] : calls,
     usage: usageOf(finish),
     unfinished,
+    timing: timingIn(finish.providerMetadata),
   };
 }
 

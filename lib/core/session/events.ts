@@ -34,6 +34,8 @@ const sentSchema = z.object({
   guided: z.object({ isSmall: z.literal(true).optional(), mustCall: z.literal(true).optional() }).optional(),
   /** Of the request's body. It shows whether a later version still builds the same one. */
   sha256: z.string(),
+  /** How long the model took to read the request's new tokens, and to write, if its runtime says. */
+  timing: z.object({ readMs: count, writeMs: count }).optional(),
 });
 export type Sent = z.infer<typeof sentSchema>;
 

@@ -12,6 +12,10 @@ export const OWN_HOST = /^(127\.0\.0\.1|localhost)(:\d+)?$/i;
 const HEADERS = {
   // Pages carry the policy too, but only a header can forbid framing.
   'Content-Security-Policy': `${CONTENT_POLICY}; frame-ancestors 'none'`,
+  // With these two, a page may share memory between threads, so a model in the browser can use several cores.
+  // `require-corp` would block the request that tells whether a model's server is up.
+  'Cross-Origin-Opener-Policy': 'same-origin',
+  'Cross-Origin-Embedder-Policy': 'credentialless',
   'Cross-Origin-Resource-Policy': 'same-origin',
   'Referrer-Policy': 'no-referrer',
   'X-Content-Type-Options': 'nosniff',

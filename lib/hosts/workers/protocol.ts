@@ -1,4 +1,5 @@
 import type { EmbeddingsEndpoint } from '../../agent/embedder';
+import type { ModelProgress } from '../../agent/models/browser/browser-model';
 import type { ModelConnection } from '../../agent/models/connection';
 import type { Progress } from '../../agent/toolbox';
 import type { SpendQuery } from '../../analysis/spend/view/query';
@@ -16,6 +17,8 @@ export interface DroppedFile {
 /** A real model, with its tool servers and caps. The keys in it go to the worker, and are not logged. */
 export interface AgentSpec {
   connection: ModelConnection;
+  /** The id of its file, for a model that runs in the browser. */
+  modelFile?: string;
   embeddings?: EmbeddingsEndpoint;
   servers: { id?: string; url: string; token?: string }[];
   /** For the cost cap, if the user has edited the table. */
@@ -53,7 +56,7 @@ export type RunSpec =
 
 export type Pace = 'run' | 'pause' | 'step';
 
-export type WorkDone = Progress | { label: string; share: number };
+export type WorkDone = Progress | ModelProgress | { label: string; share: number };
 
 /** What `spillway open` serves under a token, and the key of a run in it. */
 export interface ServedChoice {

@@ -3,6 +3,7 @@ import type { ModelRequest } from '../../core/session/request';
 import type { Provider } from '../formats';
 import { guide } from '../guided';
 import { toSdkPrompt, withBreakpoints } from './prompt';
+import { timingExtractor } from './timing';
 import type { SdkCall, SdkModel } from './types';
 
 export type Thinking = NonNullable<Sent['thinking']>;
@@ -31,7 +32,9 @@ const APIS: Record<Provider, Api> = {
     async load(model, server) {
       const { createOpenAICompatible } = await import('@ai-sdk/openai-compatible');
       const settings = { name: 'server', includeUsage: true, supportsStructuredOutputs: true };
-      return createOpenAICompatible({ ...server, ...settings }).chatModel(model);
+      return createOpenAICompatible({ ...server, ...settings, metadataExtractor: timingExtractor }).chatModel(
+        model,
+      );
     },
     stepCall: (call) => call,
   },

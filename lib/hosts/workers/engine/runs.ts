@@ -2,7 +2,6 @@ import { checkCaps } from '../../../agent/caps';
 import type { LoopOptions } from '../../../agent/loop-options';
 import { connectMcp } from '../../../agent/mcp/connect-mcp';
 import type { Approve } from '../../../agent/mcp/mcp-tool';
-import { connectModel } from '../../../agent/models/connect-model';
 import { InputError } from '../../../core/text/errors';
 import { builtInModel } from '../../../demo/built-in-agent/built-in-model';
 import { learnerModel, type LearnerMove } from '../../../demo/learner';
@@ -10,6 +9,7 @@ import { browserMemory, emptyIfUnreadable } from '../../../storage/browser/memor
 import { RUNNING_ELSEWHERE, type AgentSpec, type Pace, type RunSpec, type UpdateListener } from '../protocol';
 import { Feed } from './feed';
 import { contentsOf, job, storage } from './host';
+import { modelFor } from './model-for';
 import { embeddingsFor, sandbox } from './reader-services';
 import { earlierLog, runLoop } from './run-spec';
 
@@ -99,7 +99,7 @@ async function modelOptions(
   feed: Feed,
 ): Promise<Pick<LoopOptions, 'model' | 'onRequest'>> {
   if (isLearner) return learnerOptions(id, feed);
-  return { model: agent ? await connectModel(agent.connection) : builtInModel };
+  return { model: await modelFor(agent, (progress) => feed.tell({ type: 'progress', progress })) };
 }
 
 function hooks(feed: Feed, gate: PauseGate, paceMs: number): Partial<LoopOptions> {

@@ -1,0 +1,98 @@
+// Keeps one chat model loaded for all of this tab's runs, so that they share its memory and its prompt cache.
+import type { Wllama } from '@wllama/wllama';
+import { ModelFault } from '../../../agent/model-fault';
+import type { ChatRuntime } from '../../../agent/models/browser/browser-model';
+import { untilAborted } from '../../../agent/stop';
+import { InputError } from '../../../core/text/errors';
+import { openModelFile } from '../../../storage/browser/model-files';
+import { loadGguf } from './llama-runtime';
+import { RuntimeLog } from './runtime-log';
+
+/** For the catalogue's models, a window this large takes about 1 GB of memory. */
+const WINDOW_TOKENS = 8192;
+/** The runtime reports progress, and notices a stop, only between batches. */
+const BATCH_TOKENS = 128;
+/** After this, the model's memory is given back. */
+const IDLE_MS = 600_000;
+
+const GONE = 'The model is no longer in this browser. Choose it again to download it, or add it in Settings.';
+const NOT_FOR_CHAT =
+  'This model file has no chat template, so it cannot hold a conversation. Choose an "instruct" or "chat" model.';
+
+interface Loaded {
+  id: string;
+  wllama: Wllama;
+  log: RuntimeLog;
+}
+
+let loaded: Loaded | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+let idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+export function chatRuntime(id: string, onLoading: () => void): ChatRuntime {
+  async function load(signal?: AbortSignal): Promise<Loaded> {
+    if (loaded?.id === id) return loaded;
+    await unload();
+    onLoading();
+    const file = await openModelFile(id);
+    if (!file) throw new InputError(GONE);
+    const log = new RuntimeLog();
+    loaded = { id, log, wllama: await loadGguf(file, CHAT_SETTINGS, signal, log) };
+    if (loaded.wllama.getChatTemplate()) return loaded;
+    await unload();
+    throw new InputError(NOT_FOR_CHAT);
+  }
+
+  let windowTokens: number | undefined;
+  return {
+    async windowTokens(signal) {
+      return (windowTokens ??= await inTurn(signal, async () => {
+        const { n_ctx: given, n_ctx_train: trained } = (await load(signal)).wllama.getLoadedContextInfo();
+        return Math.min(given, trained);
+      }));
+    },
+    complete: (request, onData, abortSignal) =>
+      inTurn(abortSignal, async () => {
+        const { wllama, log } = await load(abortSignal);
+        const writing = wllama.createChatCompletion({
+          messages: [],
+          ...request,
+          stream: true,
+          onData,
+          abortSignal,
+        });
+        await Promise.race([writing, log.crashed]).catch(async (error: unknown) => {
+          abortSignal?.throwIfAborted();
+          throw await faultOf(error, log);
+        });
+      }),
+  };
+}
+
+/** A model that reasons first would keep a laptop busy for minutes before each call. */
+export const CHAT_SETTINGS = { n_ctx: WINDOW_TOKENS, n_batch: BATCH_TOKENS, jinja: true, reasoning: false };
+
+/** The runtime serves one request at a time. A caller that stops waits for none of them. */
+function inTurn<Result>(signal: AbortSignal | undefined, work: () => Promise<Result>): Promise<Result> {
+  const result = queue.then(() => {
+    signal?.throwIfAborted();
+    clearTimeout(idleTimer);
+    return work().finally(() => (idleTimer = setTimeout(() => void unload(), IDLE_MS)));
+  });
+  queue = result.catch(() => undefined);
+  return untilAborted(result, signal);
+}
+
+async function unload(): Promise<void> {
+  const last = loaded;
+  loaded = undefined;
+  await last?.wllama.exit();
+}
+
+async function faultOf(error: unknown, log: RuntimeLog): Promise<ModelFault> {
+  if (error instanceof Error && /context size/.test(error.message))
+    return new ModelFault('context', `The request is too long for the model: ${error.message}.`);
+  // After a crash the runtime cannot be used again, so the next run starts a new one.
+  await unload();
+  return new ModelFault('other', log.explain(error));
+}

@@ -4,7 +4,7 @@ import { READY_SETTINGS } from '@/lib/agent/models/connection';
 import { embeddingsFrom } from '@/lib/hosts/cli/run/embeddings';
 import { definitionWithEmbeddings, readerDefinition } from '@/lib/core/retrieval/readers';
 import { fuseRankings } from '@/lib/core/retrieval/search/find-passages';
-import { NEW_VECTORS_PER_CALL } from '@/lib/core/retrieval/search/meaning';
+import { MARK_TEXT, NEW_VECTORS_PER_CALL } from '@/lib/core/retrieval/search/meaning';
 import { MemoryVectors } from '@/lib/storage/memory-vectors';
 import { EMBEDDINGS_MODEL, startEmbeddingsServer } from '@/tests/support/embeddings-server';
 import { handle, headingOf, numbered, rowsOf, sessionWith } from './session';
@@ -46,7 +46,7 @@ describe('search_handles with embeddings', () => {
     expect(headingOf(await call('search_handles', { query }))).toContain('0 matching passages');
     const reply = await search();
     expect(headingOf(reply)).toMatch(
-      /^\[h_0000\] best 48 of \d+ passages, ranked by meaning and by keywords: disk, full \(0 matching\)\. Vectors cover every passage\.$/,
+      /^\[h_0000\] best 48 of \d+ passages, ranked by meaning and by keywords: disk, full \(0 matching\)\. Every passage was searched both ways\.$/,
     );
     expect(firstPassage(reply)).toContain('#1, meaning #1\n');
     expect(firstPassage(reply)).toContain(`\nL250- ${CLUE}\n`);
@@ -74,7 +74,10 @@ describe('search_handles with embeddings', () => {
     const second = await searching([logOf(400, 250)], {}, first.embeddings.vectors);
     expect(await second.search()).toEqual(reply);
     await second.search({ query: 'storage' });
-    expect(server.requests).toEqual([[query], ['storage']]);
+    expect(server.requests).toEqual([
+      [query, MARK_TEXT],
+      ['storage', MARK_TEXT],
+    ]);
   });
 
   it('does not use vectors from another endpoint, or of another length', async () => {
@@ -89,11 +92,39 @@ describe('search_handles with embeddings', () => {
     expect(bought()).toEqual(passages);
   });
 
+  it('does not use the vectors of another model that had the same name and length', async () => {
+    const { search, embeddings } = await searching([logOf(40, 25)]);
+    await search();
+    const passages = bought();
+    const { embed } = embeddings.embedder;
+    const changeTo = (change: (vector: Float32Array) => Float32Array) =>
+      (embeddings.embedder.embed = async (texts) => (await embed(texts)).map(change));
+    changeTo((vector) => vector.map((value) => value + 0.001));
+    await search();
+    expect(bought(), 'Rounding is not another model').toEqual([]);
+    changeTo((vector) => vector.toReversed());
+    expect(firstPassage(await search())).toContain(CLUE);
+    expect(bought()).toEqual(passages);
+  });
+
+  it("keeps to a slow model's pace, and leaves room for what keywords miss", async () => {
+    const { search, embeddings } = await searching([logOf(4000, 2500)]);
+    const shares = [];
+    Object.assign(embeddings, {
+      pace: { perSearch: 32, perCall: 8 },
+      onProgress: (share) => shares.push(share),
+    });
+    const reply = await search({ query: 'image disk full' });
+    expect(headingOf(reply)).toContain('only 32 by meaning');
+    expect(reply.text).toContain(CLUE);
+    expect(shares).toEqual([0, 0.25, 0.5, 0.75]);
+  });
+
   it('embeds a bounded part of a large log, the rare line included, and says so', async () => {
     const { search } = await searching([logOf(60_000, 51_234)]);
     const reply = await search();
     expect(headingOf(reply)).toMatch(
-      /of \d,\d{3} passages.* Vectors cover only 256: .* again covers more\.$/,
+      /of \d,\d{3} passages.* keywords, but only 256 by meaning: .* again covers more\.$/,
     );
     expect(firstPassage(reply)).toContain(`L51234- ${CLUE}`);
     const all = bought();
@@ -102,7 +133,7 @@ describe('search_handles with embeddings', () => {
     for (let again = 0; again < 8; again++) await search();
     all.push(...bought());
     expect([all.length, new Set(all).size]).toEqual([2048, 2048]);
-    expect(headingOf(await search())).toMatch(/cover only 2,048: [^.]*\.$/);
+    expect(headingOf(await search())).toMatch(/only 2,048 by meaning: [^.]*\.$/);
   });
 
   it('pages through the fused ranking exactly once, and buys nothing for later pages', async () => {
@@ -121,7 +152,7 @@ describe('search_handles with embeddings', () => {
     expect(headingOf(await search())).toContain('answered 503');
     const [, kept] = server.requests.splice(0);
     server.intercept = undefined;
-    expect(headingOf(await search())).toContain('cover every passage');
+    expect(headingOf(await search())).toContain('Every passage was searched');
     expect(bought().filter((text) => kept.includes(text))).toEqual([]);
   });
 
@@ -132,7 +163,7 @@ describe('search_handles with embeddings', () => {
     ['an unknown model', { model: 'nope' }, undefined, 'answered 404 (The model nope does not exist)'],
     ['a fault that quotes the key', {}, [500, { error: { message: `Bad ${apiKey}` } }], '500 (Bad [key])'],
     ['a reply of another shape', {}, [200, '<html>'], 'sent something other than vectors'],
-    ['too few vectors', {}, [200, { data: [{ embedding: [] }] }], 'sent 0 vectors for 1 text'],
+    ['too few vectors', {}, [200, { data: [{ embedding: [] }] }], 'sent 0 vectors for 2 texts'],
   ])('falls back to keywords after %s, and says why', async (_, endpoint, answer, why) => {
     const { search } = await searching([logOf(40, 25)], endpoint);
     server.intercept = () => answer;

@@ -18,4 +18,8 @@ export interface VectorStore {
 export interface Embeddings {
   embedder: Embedder;
   vectors: VectorStore;
+  /** For a slow model: how many new passages one search may embed, and how many go into one call. */
+  pace?: { perSearch: number; perCall: number };
+  /** Told the share of this search's new passages that have their vectors. */
+  onProgress?(share: number): void;
 }

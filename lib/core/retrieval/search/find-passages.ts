@@ -27,7 +27,7 @@ export interface FoundPassages {
   summary: string;
 }
 
-/** Ranks by keywords, and by meaning too if there is an endpoint and it works. */
+/** Ranks by keywords, and by meaning too if there is an embeddings model and it works. */
 export async function findPassages(search: Search, context: PageContext): Promise<FoundPassages> {
   const { embeddings, signal } = context;
   const texts = search.opened.map(({ text }) => text);
@@ -62,8 +62,8 @@ function byBoth(search: Search, ranking: Ranking, { ranked, canGrow }: MeaningRa
   });
   const coverage =
     ranked.length === ranking.passages
-      ? 'Vectors cover every passage.'
-      : `Vectors cover only ${formatInteger(ranked.length)}: the best keyword matches and the most varied passages.` +
+      ? 'Every passage was searched both ways.'
+      : `All were searched by keywords, but only ${formatInteger(ranked.length)} by meaning: the best keyword matches and the most varied.` +
         (canGrow ? ' Searching again covers more.' : '');
   return {
     best: fused.slice(0, search.limit).map((one) => ({ ...one, why: one.ranks.join(', ') })),

@@ -8,7 +8,18 @@ import { mostVaried } from './variety';
 export const NEW_VECTORS_PER_CALL = 256;
 /** About 700 kB of text. More than that is covered only in part, however often it is searched. */
 const MAX_VARIED_PASSAGES = 2048;
-const TEXTS_PER_REQUEST = 64;
+const USUAL_PACE = { perSearch: NEW_VECTORS_PER_CALL, perCall: 64 };
+/** Keyword matches get at most this share of a search's new vectors, since keywords find them anyway. */
+const KEYWORD_SHARE = 1 / 4;
+
+/**
+ * A local server may by now be serving another model under the same name. So each stored vector ends with a mark:
+ * the first numbers that its model gave for this text. It is used only while the model still gives those.
+ */
+export const MARK_TEXT = 'Which model made this vector?';
+const MARK_LENGTH = 32;
+/** One model's numbers differ a little from call to call, and those of two models by about their whole size. */
+const MARK_TOLERANCE = 0.1;
 
 export interface MeaningSearch {
   query: string;
@@ -29,19 +40,19 @@ export interface MeaningRanking {
 
 export async function rankByMeaning(search: MeaningSearch, embeddings: Embeddings): Promise<MeaningRanking> {
   const { query, opened, keywordMatches, isFirstPage, signal } = search;
-  const [target] = await embeddings.embedder.embed([query.toWellFormed()], signal);
+  const { perSearch } = embeddings.pace ?? USUAL_PACE;
+  const [target, marked] = await embeddings.embedder.embed([query.toWellFormed(), MARK_TEXT], signal);
   const texts = opened.map(({ text }) => text);
   const varied = await mostVaried(texts, MAX_VARIED_PASSAGES, signal);
-  const candidates = [
-    ...new Map([...keywordMatches, ...varied].map((one) => [passageId(one), one])).values(),
-  ];
+  const wanted = [...keywordMatches.slice(0, perSearch * KEYWORD_SHARE), ...varied];
+  const candidates = [...new Map(wanted.map((one) => [passageId(one), one])).values()];
 
-  const vectors = new PassageVectors(search, embeddings, target.length);
+  const vectors = new PassageVectors(search, embeddings, target.length, marked.slice(0, MARK_LENGTH));
   await vectors.load(candidates);
   const missing = candidates.filter((passage) => !vectors.known.has(passage));
   // An inline text is too short to have a payload, so it has to be embedded for every page.
   await vectors.embed(
-    isFirstPage ? missing.slice(0, NEW_VECTORS_PER_CALL) : missing.filter((one) => !vectors.keyOf(one)),
+    isFirstPage ? missing.slice(0, perSearch) : missing.filter((one) => !vectors.keyOf(one)),
   );
   const scored = candidates.flatMap((passage) => {
     const vector = vectors.known.get(passage);
@@ -58,6 +69,7 @@ class PassageVectors {
     private readonly search: MeaningSearch,
     private readonly embeddings: Embeddings,
     private readonly dimensions: number,
+    private readonly mark: Float32Array,
   ) {}
 
   keyOf({ text, chunk, start, end }: Passage): VectorKey | undefined {
@@ -71,16 +83,18 @@ class PassageVectors {
     const keyed = this.withKeys(passages);
     const stored = await this.embeddings.vectors.get(keyed.map(([key]) => key));
     stored.forEach((vector, at) => {
-      // A local server may by now be serving another model under the same name.
-      if (vector?.length === this.dimensions) this.known.set(keyed[at][1], vector);
+      if (vector && isSameMark(vector.subarray(this.dimensions), this.mark))
+        this.known.set(keyed[at][1], vector.subarray(0, this.dimensions));
     });
   }
 
   /** Each reply is stored as it comes, so that a later failure or a cancel wastes nothing. */
   async embed(passages: Passage[]): Promise<void> {
     const inOrder = passages.toSorted((a, b) => a.text - b.text || a.chunk - b.chunk);
-    for (let at = 0; at < inOrder.length; at += TEXTS_PER_REQUEST) {
-      const batch = inOrder.slice(at, at + TEXTS_PER_REQUEST);
+    const { pace: { perCall } = USUAL_PACE, onProgress } = this.embeddings;
+    for (let at = 0; at < inOrder.length; at += perCall) {
+      onProgress?.(at / inOrder.length);
+      const batch = inOrder.slice(at, at + perCall);
       const texts: string[] = [];
       for (const passage of batch) texts.push(await this.textOf(passage));
       const vectors = await this.embeddings.embedder.embed(texts, this.search.signal);
@@ -89,7 +103,10 @@ class PassageVectors {
       }
       batch.forEach((passage, index) => this.known.set(passage, vectors[index]));
       await this.embeddings.vectors.put(
-        this.withKeys(batch).map(([key, one]) => [key, this.known.get(one)!]),
+        this.withKeys(batch).map(([key, one]) => [
+          key,
+          Float32Array.of(...this.known.get(one)!, ...this.mark),
+        ]),
       );
     }
   }
@@ -109,6 +126,10 @@ class PassageVectors {
     return this.lastChunk.decoded.slice(start, end);
   }
 }
+
+const isSameMark = (stored: Float32Array, mark: Float32Array): boolean =>
+  stored.length === mark.length &&
+  Math.hypot(...stored.map((value, at) => value - mark[at])) <= MARK_TOLERANCE * Math.hypot(...mark);
 
 function cosine(a: Float32Array, b: Float32Array): number {
   let [product, squaresA, squaresB] = [0, 0, 0];

@@ -9,6 +9,8 @@ import { ErrorNotice } from '../ui/feedback';
 import { useWindowEvent } from '../ui/hooks';
 import { Modal } from '../ui/modal';
 import { Facts, Toolbar } from '../ui/pane';
+import { FromDisk } from './from-disk';
+import styles from './model-files.module.css';
 import { TransferProgress } from './transfer-progress';
 
 /** Shows what would be downloaded and from where, asks, and then shows the progress. */
@@ -24,8 +26,8 @@ export function ModelDialog({ id, settle }: ModelRequest): ReactNode {
   return (
     <Modal title={`Download ${model.name}?`} onClose={close}>
       <p>
-        {model.about} It runs on this computer, needs no key, and sends your text nowhere. This browser keeps it
-        until you delete it in Settings.
+        {model.about} It runs on this computer, needs no key, and sends your text nowhere. This browser keeps
+        it until you delete it in Settings.
       </p>
       <Facts
         facts={[
@@ -46,6 +48,7 @@ export function ModelDialog({ id, settle }: ModelRequest): ReactNode {
         </Button>
         <Button onClick={close}>{running ? 'Carry on in the background' : 'Not now'}</Button>
       </Toolbar>
+      {!running && <FromDisk kind={model.kind} />}
     </Modal>
   );
 }
@@ -54,7 +57,7 @@ export function ModelDialog({ id, settle }: ModelRequest): ReactNode {
 function Source({ url }: { url: string }): ReactNode {
   const [page] = url.split('/resolve/');
   return (
-    <a href={page} target="_blank" rel="noreferrer">
+    <a className={styles.source} href={page} target="_blank" rel="noreferrer">
       {page.replace(/^https?:\/\//, '')}
     </a>
   );

@@ -1,9 +1,11 @@
 import { useState, type ReactNode } from 'react';
+import { plural } from '@/lib/core/text/format';
 import { useAgentSettings } from '@/lib/state/agent-settings';
 import { Field } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
 import { numberFault, numberIn, NumberInput } from '../ui/number-input';
 import { Toolbar } from '../ui/pane';
+import { Term } from '../ui/term';
 import { Card, Section } from './parts';
 
 export function Caps(): ReactNode {
@@ -11,8 +13,14 @@ export function Caps(): ReactNode {
   const [cost, costFault] = useCap('costUsd', 'Cost in dollars');
   return (
     <Section
-      title="Caps"
-      intro="A run with a real model stops before a call that could pass either cap, and can be resumed. A cap in dollars needs a model that has a price."
+      title="Spending caps"
+      intro={
+        <>
+          The most that one run with a real model may use, in <Term name="token">tokens</Term> sent and
+          received or in dollars. The run stops before a call that could pass either cap, and you can resume
+          it. A cap in dollars works only for a model whose price is known.
+        </>
+      }
     >
       <Card>
         <Toolbar>
@@ -47,6 +55,9 @@ function useCap(name: 'tokens' | 'costUsd', label: string): [ReactNode, string |
       />
     </Field>
   );
-  const standing = caps[name] === undefined ? 'there is no cap' : `the cap is ${caps[name]}`;
+  const standing =
+    caps[name] === undefined
+      ? 'there is no cap'
+      : `the cap is ${name === 'tokens' ? plural(caps[name], 'token') : `$${caps[name]}`}`;
   return [field, fault ? `${label}: ${fault} Until then, ${standing}.` : undefined];
 }

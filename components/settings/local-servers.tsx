@@ -17,7 +17,10 @@ export function LocalServers(): ReactNode {
   return (
     <Card>
       <div className={styles.row}>
-        <p>Spillway can look for Ollama, llama.cpp and LM Studio at their usual ports on this computer.</p>
+        <p>
+          Ollama, llama.cpp and LM Studio are programs that run models on your own computer. If one is
+          running, Spillway can find it.
+        </p>
         <Button onClick={() => start(findServers)}>
           <Search /> {isPending ? 'Looking…' : 'Find a local server'}
         </Button>
@@ -61,8 +64,8 @@ function ModelRow({ model, baseUrl }: { model: FoundModel; baseUrl: string }): R
     start(() => callEngine('testConnection', connection));
   }
   const window = model.windowTokens
-    ? `window of ${formatInteger(model.windowTokens)} tokens`
-    : !report?.ok && 'window known once it is loaded';
+    ? `context window of ${formatInteger(model.windowTokens)} tokens`
+    : !report?.ok && 'context window known once it is loaded';
   const action = isAdded ? 'Test' : 'Connect';
   return (
     <li>

@@ -11,6 +11,7 @@ import { confirmFirst } from '../ui/confirm';
 import { Button, Field, IconButton, Select, Switch } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
 import { Toolbar } from '../ui/pane';
+import { Term } from '../ui/term';
 import { LocalServers } from './local-servers';
 import { AddressNotice, Card, Confirmation, KeyField, Section, TextField, useCheck } from './parts';
 
@@ -24,8 +25,15 @@ export function Models(): ReactNode {
   const remembers = useKeys((state) => state.remembers);
   return (
     <Section
-      title="Models"
-      intro="The browser calls a model's server directly. A model that you add here can be chosen wherever a run starts; a link always runs the built-in agent."
+      title="Models on a server"
+      intro={
+        <>
+          Connect a larger model, from a provider or from a program on your computer. A provider needs your{' '}
+          <Term name="api-key">key</Term>, which goes from this browser straight to it. You can then choose
+          the model wherever a run starts. A shared link always runs the{' '}
+          <Term name="built-in-agent">built-in agent</Term>.
+        </>
+      }
     >
       <LocalServers />
       {models.map((entry) => (
@@ -42,7 +50,7 @@ export function Models(): ReactNode {
         ))}
       </Toolbar>
       <Switch
-        label="Remember keys in this browser, unencrypted. Otherwise they go when the page is closed or reloaded."
+        label="Remember keys in this browser, unencrypted. Otherwise they are forgotten when the page is closed or reloaded."
         checked={remembers}
         onChange={rememberKeys}
       />

@@ -7,6 +7,7 @@ import { confirmFirst } from '../ui/confirm';
 import { Button } from '../ui/controls';
 import { lazyPart } from '../ui/lazy';
 import { Toolbar } from '../ui/pane';
+import { Term } from '../ui/term';
 import { Section } from './parts';
 
 const PriceEditor = lazyPart(async () => (await import('./price-editor')).PriceEditor);
@@ -28,13 +29,16 @@ export function Prices(): ReactNode {
     setDraft(undefined);
     setEditing(false);
   }
-  const intro = [
-    'Each call is priced at the list price of its model, from the genai-prices list that comes with Spillway.',
-    `A model that is not listed is priced at ${describeReferencePrice()}.`,
-    isEdited
-      ? `Your own table has ${plural(table.prices.length, 'price')}, as of ${table.asOf}, and comes before the list.`
-      : 'To price such a model, or to use rates that you have agreed, add a price of your own, in dollars per million tokens.',
-  ].join(' ');
+  const intro = (
+    <>
+      Spillway works out what a run costs from its <Term name="token">tokens</Term> and its model’s list
+      price, which it takes from the genai-prices project. A model that is not listed is priced at{' '}
+      {describeReferencePrice()}.{' '}
+      {isEdited
+        ? `Your own table has ${plural(table.prices.length, 'price')}, as of ${table.asOf}, and comes before the list.`
+        : 'To price such a model, or to use rates that you have agreed, add a price of your own, in dollars per million tokens.'}
+    </>
+  );
   return (
     <Section title="Prices" intro={intro}>
       {isEditing || draft !== undefined ? (

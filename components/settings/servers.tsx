@@ -17,6 +17,7 @@ import { confirmFirst } from '../ui/confirm';
 import { Button, IconButton, Switch, TextButton } from '../ui/controls';
 import { ErrorNotice, Notice } from '../ui/feedback';
 import { Toolbar } from '../ui/pane';
+import { Term } from '../ui/term';
 import { AddressNotice, Card, Confirmation, KeyField, Section, TextField, useCheck } from './parts';
 import styles from './settings.module.css';
 
@@ -27,7 +28,7 @@ const askToRemove = (id: string): void =>
   confirmFirst({
     question: 'Remove this server?',
     consequence:
-      'Its address, its token and the list of tools that you allowed are erased from this browser.',
+      'Its address, its access token and the list of tools that you allowed are erased from this browser.',
     yes: 'Remove',
     onYes: () => changeServer(id, undefined),
   });
@@ -37,7 +38,16 @@ export function Servers(): ReactNode {
   return (
     <Section
       title="MCP servers"
-      intro="A real model gets the tools of these servers, over Streamable HTTP. Each call asks you first, unless you have allowed that tool. If you change a server's address, its tools ask again."
+      intro={
+        <>
+          Give a real model more <Term name="tool">tools</Term>, from a server that offers them through{' '}
+          <Term name="mcp" detail="Spillway needs its Streamable HTTP transport.">
+            MCP
+          </Term>
+          . You are asked before each call, unless you have allowed that tool. If you change a server’s
+          address, you are asked again.
+        </>
+      }
     >
       {servers.map((entry) => (
         <ServerCard key={entry.id} entry={entry} />
@@ -67,7 +77,7 @@ function ServerCard({ entry: { id, url, isUnconfirmed } }: { entry: McpEntry }):
           value={url}
           onChange={(typed) => changeServer(id, typed)}
         />
-        <KeyField id={id} address={url} label="Token" placeholder="if it needs one" />
+        <KeyField id={id} address={url} label="Access token" placeholder="if it needs one" />
         <Button type="submit" disabled={isPending || isUnconfirmed || hasHiddenPart(url)}>
           {isPending ? 'Connecting…' : 'List tools'}
         </Button>
@@ -75,7 +85,7 @@ function ServerCard({ entry: { id, url, isUnconfirmed } }: { entry: McpEntry }):
           <Trash2 />
         </IconButton>
       </Toolbar>
-      <AddressNotice id={id} address={url} noun="token" />
+      <AddressNotice id={id} address={url} noun="access token" />
       {isUnconfirmed && !hasHiddenPart(url) && (
         <Notice>
           An earlier version of Spillway stored this address without whatever followed a “?” in it, such as

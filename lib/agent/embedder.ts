@@ -14,6 +14,16 @@ export interface EmbeddingsEndpoint {
   keyAdvice?: string;
 }
 
+/** An embeddings model whose file is stored in the browser. */
+export interface BrowserEmbeddings {
+  /** The file's id. */
+  file: string;
+  model: string;
+  baseUrl: string;
+}
+
+export type EmbeddingsSource = EmbeddingsEndpoint | BrowserEmbeddings;
+
 /** An OpenAI-compatible `/embeddings` endpoint. Nothing is sent until the first search. */
 export async function connectEmbedder(endpoint: EmbeddingsEndpoint): Promise<Embedder> {
   const { baseUrl, model, apiKey, keyAdvice } = endpoint;

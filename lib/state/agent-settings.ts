@@ -29,6 +29,8 @@ export interface AllowedTool {
 interface AgentSettings {
   models: ModelEntry[];
   embeddings: Omit<EmbeddingsEndpoint, 'apiKey'>;
+  /** 'keywords', 'server', or the id of an embeddings model in this browser. Absent until the user chooses. */
+  searchWith?: string;
   servers: McpEntry[];
   allowedTools: AllowedTool[];
   caps: { tokens?: number; costUsd?: number };
@@ -120,6 +122,15 @@ const connectionOf = ({ id, ...connection }: ModelEntry): ModelConnection => ({
   ...connection,
   apiKey: keyFor(id, connection.baseUrl),
 });
+
+/** What searches rank with. Until the user chooses, that is the server if one is filled in, or else a stored model. */
+export function searchChoice(): string {
+  const { searchWith, embeddings } = useAgentSettings.getState();
+  if (searchWith === 'server' || (!searchWith && embeddings.baseUrl && embeddings.model)) return 'server';
+  // If the chosen model is gone, the passages must not go to the server instead.
+  const model = modelChoices('embeddings').find(({ id, isReady }) => isReady && id === (searchWith ?? id));
+  return model?.id ?? 'keywords';
+}
 
 export function embeddingsEndpoint(): EmbeddingsEndpoint | undefined {
   const { embeddings } = useAgentSettings.getState();

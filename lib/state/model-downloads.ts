@@ -2,13 +2,12 @@ import { useEffect, useMemo } from 'react';
 import { create } from 'zustand';
 import { catalogueModel, type CatalogueModel, type ModelKind } from '../agent/models/browser/catalogue';
 import { InputError, messageOf } from '../core/text/errors';
+import { formatBytes } from '../core/text/format';
+import type { DroppedFile } from '../hosts/workers/protocol';
 import { deleteModelFile, listModelFiles } from '../storage/browser/model-files';
 import type { Transfer, TransferProgress } from '../storage/browser/model-transfer';
 import { useModelRequest } from './model-request';
 import { modelChoices, useStoredModels, type ModelChoice } from './stored-models';
-
-/** The network delivers many small pieces a second, and each report redraws the progress. */
-const REPORT_EVERY_MS = 100;
 
 export interface TransferState {
   /** Present while it runs. */
@@ -88,6 +87,12 @@ export async function startDownload(model: CatalogueModel): Promise<void> {
   );
 }
 
+/** Copies a GGUF file into this browser, and gives the model's id. A fault is shown in `transfers[kind]`. */
+export const addModelFile = (file: DroppedFile, kind: ModelKind): Promise<string | undefined> =>
+  runTransfer(kind, { stage: 'Checking', done: 0, total: file.blob.size }, async (transfer) =>
+    (await import('../storage/browser/model-copy')).copyModel(file, kind, transfer),
+  );
+
 export const deleteModel = (id: string): Promise<void> => deleteModelFile(id).then(refresh, showError);
 
 async function runTransfer<Result>(
@@ -100,11 +105,13 @@ async function runTransfer<Result>(
     useModelTransfers.setState(({ transfers }) => ({ transfers: { ...transfers, [key]: state } }));
   const controller = new AbortController();
   const cancel = (): void => controller.abort();
-  let [reportedAt, error] = [0, undefined as string | undefined];
+  let shown: string | undefined;
+  let error: string | undefined;
   function onProgress(progress: TransferProgress): void {
-    if (Date.now() - reportedAt < REPORT_EVERY_MS) return;
-    reportedAt = Date.now();
-    show({ running: { ...progress, cancel } });
+    // The network delivers thousands of small pieces, so only a change in the figure on screen is reported.
+    const figure = `${progress.stage} ${formatBytes(progress.done)}`;
+    if (figure !== shown) show({ running: { ...progress, cancel } });
+    shown = figure;
   }
   show({ running: { ...first, cancel } });
   try {

@@ -37,12 +37,12 @@ test('a local server is found only on request, and its model connects in one cli
     expect(asked).toEqual([]);
 
     await button(page, 'Find a local server').click();
-    const models = region(page, 'Models');
+    const models = region(page, 'Models on a server');
     await expect(models).toContainText(
       /localhost:1234 does not let this page call it.*lms server start --cors/,
     );
     const listed = models.getByRole('list', { name: 'Models of Ollama' }).getByRole('listitem');
-    await expect(listed).toHaveText([/chat:latest window known once it is loaded/]);
+    await expect(listed).toHaveText([/chat:latest context window known once it is loaded/]);
     await expectAccessible(page, 'the servers that were found');
 
     await button(page, 'Connect chat:latest').click();

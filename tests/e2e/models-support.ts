@@ -42,7 +42,7 @@ export const transcript = (page: Page) => region(page, 'Transcript');
 /** By the app's own links, since loading a page forgets the keys. */
 export async function goTo(page: Page, place: 'Sessions' | 'Settings') {
   await page.getByRole('navigation').getByRole('link', { name: place }).click();
-  await region(page, place === 'Settings' ? 'Models' : 'Saved sessions').waitFor();
+  await region(page, place === 'Settings' ? 'Models on a server' : 'Saved sessions').waitFor();
 }
 
 export async function openSettings(page: Page) {

@@ -40,5 +40,7 @@ test('a typed comma is not dropped from a number', async ({ page }) => {
   await page.keyboard.press('ArrowUp');
   expect(await caps()).toEqual({ costUsd: 1.5, tokens: 50_001 });
   await field(page, 'Tokens, in and out').fill('1,5');
-  await expect(region(page, 'Caps')).toContainText('Type a whole number. Until then, the cap is 50001.');
+  await expect(region(page, 'Spending caps')).toContainText(
+    'Type a whole number. Until then, the cap is 50,001 tokens.',
+  );
 });

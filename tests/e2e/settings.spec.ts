@@ -49,7 +49,9 @@ for (const provider of PROVIDERS) {
     const { baseUrl, model, apiKey } = server.connection;
     await openSettings(page);
     const form = await addModel(page, server.connection);
-    const report = region(page, 'Models').getByRole('alert').or(region(page, 'Models').getByRole('status'));
+    const report = region(page, 'Models on a server')
+      .getByRole('alert')
+      .or(region(page, 'Models on a server').getByRole('status'));
     async function expectReport(text: string | RegExp) {
       await button(form, 'Test connection').click();
       await expect(report).toContainText(text);
@@ -125,7 +127,9 @@ test('a key is stored only when asked, and then only in localStorage', async ({ 
   await page.reload();
   await expect(field(page, 'Base URL')).toHaveValue(`${baseUrl}?api-version=7&key=[hidden]`);
   await expect(field(page, 'Key')).toBeEmpty();
-  await expect(region(page, 'Models')).toContainText(`stored only ${baseUrl}?api-version=7&key=[hidden]`);
+  await expect(region(page, 'Models on a server')).toContainText(
+    `stored only ${baseUrl}?api-version=7&key=[hidden]`,
+  );
   await expect(button(page, 'Test connection')).toBeDisabled();
   const sent = server.received.length;
   await startChat(page, 'Without the key?');
@@ -136,7 +140,7 @@ test('a key is stored only when asked, and then only in localStorage', async ({ 
 test('a key stays behind when its address changes', async ({ page, server }) => {
   await field(page, 'Base URL').fill('http://127.0.0.1:1/v1');
   await expect(field(page, 'Key')).toBeEmpty();
-  await expect(region(page, 'Models')).toContainText(`You typed the key for ${server.origin}`);
+  await expect(region(page, 'Models on a server')).toContainText(`You typed the key for ${server.origin}`);
   await button(page, 'use the same key for http://127.0.0.1:1').click();
   await expect(field(page, 'Key')).toHaveValue(server.connection.apiKey);
 });

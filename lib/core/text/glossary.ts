@@ -47,8 +47,19 @@ const THE_WINDOW = {
   ],
   harness: ['Harness', 'The program that runs an agent, such as Claude Code.'],
   transcript: ['Transcript', 'Everything that was said and done in a session, or the file that holds it.'],
-  finding: ['Finding', 'A problem that Spillway noticed in a session, such as a result that was fetched twice.'],
+  finding: [
+    'Finding',
+    'A problem that Spillway noticed in a session, such as a result that was fetched twice.',
+  ],
   loop: ['Loop', 'The same tool call, again and again, with the same result.'],
+  'api-key': [
+    'API key',
+    'A secret that a model’s provider gives you, so that it knows whom to charge. A model on your own computer needs none.',
+  ],
+  gguf: [
+    'GGUF file',
+    'A whole model in one file whose name ends in .gguf, as llama.cpp and LM Studio use. Hugging Face has many.',
+  ],
   mcp: ['MCP', 'The Model Context Protocol: a standard way for another program to offer tools to an agent.'],
 } satisfies Record<string, Entry>;
 
@@ -71,6 +82,10 @@ const MAKING_ROOM = {
   ],
   reader: ['Reader', 'A tool with which the model searches or reads part of a stored result.'],
   retrieval: ['Retrieval', 'A part of a stored result that the model read back into its context window.'],
+  embeddings: [
+    'Embeddings model',
+    'A model that turns a text into a list of numbers, called a vector. Texts that mean much the same get similar vectors.',
+  ],
   edit: ['Edit', 'Any change to the context window other than adding to its end.'],
   compaction: [
     'Compaction',

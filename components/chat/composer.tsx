@@ -99,6 +99,7 @@ export function Composer({ open, isHidden }: { open: OpenSession; isHidden: bool
         </FileButton>
         <ForkHere open={open} />
         {session.stop?.reason !== 'answered' &&
+        session.stop?.reason !== 'unanswered' &&
         !awaitsFirstMessage(session) &&
         !text &&
         files.length === 0 ? (

@@ -13,6 +13,7 @@ import { formatCompact, formatInteger, formatPercent, plural } from '@/lib/core/
 
 export const STOP_WORDS: Record<StopReason, string> = {
   answered: 'answered',
+  unanswered: 'could not answer',
   overflow: 'overflowed the window',
   'step-limit': 'reached a limit',
   'no-progress': 'stopped making progress',

@@ -1,3 +1,4 @@
+import { answerBlocks, isRefusal } from '../core/session/answers';
 import { systemClock, type Clock } from '../core/session/clock';
 import { DEFAULT_BUDGET } from '../core/session/defaults';
 import type { Attachment, Budget, Origin } from '../core/session/events';
@@ -67,7 +68,10 @@ async function runToStop(log: LogWriter, options: TaskOptions, message?: FollowU
 }
 
 async function graded(stop: Stop, session: Session, { task, contents }: TaskOptions): Promise<Stop> {
-  if (!task.grade) return stop;
+  if (!task.grade) {
+    const reply = stop.reason === 'answered' && answerBlocks(liveThread(session)).at(-1);
+    return reply && isRefusal(reply) ? { reason: 'unanswered' } : stop;
+  }
   try {
     const answers = answersToQuestions(session.main).map(({ block }) => contents.text(block.content));
     return { ...stop, grade: task.grade(await Promise.all(answers)) };

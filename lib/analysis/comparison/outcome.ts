@@ -16,6 +16,7 @@ export interface Outcome {
 }
 
 const STOPS: Record<Exclude<StopReason, 'answered' | 'overflow'>, Omit<Outcome, 'detail'>> = {
+  unanswered: { standing: 'failed', label: 'Could not answer', predicate: 'could not answer' },
   'step-limit': { standing: 'failed', label: 'Reached a limit', predicate: 'reached a limit' },
   'no-progress': { standing: 'failed', label: 'No progress', predicate: 'stopped making progress' },
   error: { standing: 'unfinished', label: 'Error', predicate: 'was stopped by an error' },

@@ -40,6 +40,15 @@ export async function* readRecords(text: PayloadText, digest: Digest): AsyncIter
   if (batch.length) yield batch;
 }
 
+/** The same records, of a text that is already in memory. */
+export function recordsIn(bytes: Uint8Array, digest: Digest): PayloadRecordRow[] {
+  const rows: PayloadRecordRow[] = [];
+  const parser = createParser(digest, sampleOf(bytes), (row) => rows.push(row));
+  parser.push(bytes);
+  parser.finish();
+  return rows;
+}
+
 function createParser({ kind, recordsPath = TOP_LEVEL }: Digest, sample: Sample, emit: Emit): RecordParser {
   return (
     (kind === 'json' || kind === 'jsonl' ? jsonParser(sample, recordsPath, emit) : undefined) ??

@@ -12,6 +12,11 @@ export function answerBlocks(thread: Thread): PlacedBlock[] {
   );
 }
 
+/** How a reply opens when the question is beyond the agent. */
+export const CANNOT_ANSWER = "I can't answer that";
+
+export const isRefusal = ({ block }: PlacedBlock): boolean => block.label.startsWith(CANNOT_ANSWER);
+
 const LONGEST_QUESTION_TOKENS = 1000;
 
 export interface Exchange {

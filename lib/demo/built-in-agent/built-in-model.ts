@@ -1,5 +1,6 @@
 import type { Model, ModelResponse } from '../../agent/model';
 import { extractiveSummariser } from '../../core/policy/summariser';
+import { CANNOT_ANSWER } from '../../core/session/answers';
 import { BUILT_IN } from '../../core/session/model-names';
 import type { ModelRequest } from '../../core/session/request';
 import { loadCounter } from '../../core/tokens/counter';
@@ -43,8 +44,8 @@ const SKILLS: Skill[] = [
   knowledgeSkill,
 ];
 const NO_SKILL =
-  'I follow rules, and have none for this task. I can search attached files and work through the built-in ' +
-  'scenarios; for anything else, connect a language model.';
+  `${CANNOT_ANSWER}. I follow rules, and have none for this task. I can answer simple questions about attached ` +
+  'files, and work through the built-in scenarios. Anything else needs a language model.';
 
 /** An agent made of rules, which stands in for a language model. Its response depends only on the request. */
 export const builtInModel: Model = {
@@ -53,12 +54,13 @@ export const builtInModel: Model = {
   ...extractiveSummariser,
 };
 
-function respond(request: ModelRequest, counter: TokenCounter): ModelResponse {
+async function respond(request: ModelRequest, counter: TokenCounter): Promise<ModelResponse> {
   const view = new View(request);
   const prepared = preparedAnswer(view);
   if (prepared !== undefined) return { text: prepared, calls: [] };
 
   const skill = SKILLS.find((candidate) => candidate.suits(view));
+  await skill?.prepare?.(view);
   const next = replay(answer(view, skill), view);
   const intent = next.done ? next.value : loadingFirst(view, next.value);
   const moves = tidy(view, skill, intent, counter) ?? [intent];

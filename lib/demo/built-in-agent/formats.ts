@@ -23,7 +23,12 @@ export interface Pointer {
   handle: string;
   /** Set only if the pointer says that the payload is empty or binary. */
   nature?: 'empty' | 'binary';
-  /** The digest's opening line, such as "2 failed", unless that only says what part was digested. */
+  /** Such as `log` or `table`, if it says. */
+  kind?: string;
+  lineCount?: number;
+  /** The digest's opening line. */
+  summary?: string;
+  /** That line, such as "2 failed", unless that only says what part was digested. */
   verdict?: string;
   items: DigestLine[];
 }
@@ -74,7 +79,10 @@ export function parsePointer(text: string): Pointer | undefined {
   const isEmpty = /is empty: 0 bytes|^\S+ empty$/.test(frame);
   const nature = isEmpty ? 'empty' : /(^|\] )binary · /m.test(frame) ? 'binary' : undefined;
   const verdict = rows.length > 3 && !/^\s|:$|^Digest of /.test(rows[2]) ? rows[2] : undefined;
-  return { handle, nature, verdict, items };
+  const kind = /(?:^|\] )([a-z-]+) · [\d.]+ [kMG]?B\b/m.exec(frame)?.[1];
+  const lines = / · ([\d,]+) lines?\b/.exec(frame)?.[1];
+  const summary = kind && rows.length > 3 && !/^\s|:$/.test(rows[2]) ? rows[2] : undefined;
+  return { handle, nature, kind, lineCount: lines ? numberOf(lines) : undefined, summary, verdict, items };
 }
 
 export interface Reply {

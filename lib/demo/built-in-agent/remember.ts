@@ -1,5 +1,5 @@
 // Reads and writes the agent's memory, through the system text and whichever memory tools are on offer.
-import { parseReply } from './formats';
+import { parseReply, parseText, type Line } from './formats';
 import type { Work } from './skill';
 import type { View } from './view';
 
@@ -34,6 +34,17 @@ export function* lookUp(view: View, fact: RegExp, query: string): Work<string | 
   if (!view.offers('search_knowledge')) return undefined;
   const why = `My notes do not have it, so I search the knowledge base for “${query}”.`;
   return lastMatch((yield { tool: 'search_knowledge', args: { query }, why }).text, fact);
+}
+
+/** The lines of each memory file, whether the system text holds it whole or as an outline. */
+export function* memoryFiles(view: View): Work<{ name: string; lines: Line[] }[]> {
+  const texts = [...view.system.matchAll(/<memory-file name=[^\n]*>\n([^]*?)\n?<\/memory-file>/g)];
+  const files = [];
+  for (const [at, { name, isOutline }] of filesIn(view).entries()) {
+    const canRead = isOutline && view.offers('read_memory');
+    files.push({ name, lines: (canRead ? parseReply(yield* readFile(name)) : parseText(texts[at]?.[1] ?? '')).lines });
+  }
+  return files;
 }
 
 function* readFile(name: string): Work<string> {

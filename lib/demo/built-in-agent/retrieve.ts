@@ -24,7 +24,7 @@ export interface Found {
 
 class RefusedHandle extends DeadEnd {}
 
-function* call(move: Move): Work<string> {
+export function* call(move: Move): Work<string> {
   const result = yield move;
   if (!result.failed) return result.text;
   const Fault = refusedHandle(result) ? RefusedHandle : DeadEnd;

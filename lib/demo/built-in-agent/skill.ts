@@ -21,6 +21,8 @@ export interface WorthKeeping {
 
 export interface Skill {
   suits(view: View): boolean;
+  /** Loads any code that `answer` will need, since that cannot wait for anything but a tool. */
+  prepare?(view: View): Promise<void>;
   answer(view: View): Work<string>;
   /** What to keep when the window is tidied. The agent's own findings and its handles are always kept. */
   worthKeeping?(view: View): WorthKeeping;

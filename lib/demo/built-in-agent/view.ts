@@ -95,6 +95,14 @@ export class View {
   }
 
   timesSaid(sentence: string): number {
-    return this.said.split(sentence).length - 1;
+    return (this.offers('open_file') ? this.saidForQuestion : this.said).split(sentence).length - 1;
+  }
+
+  /** A chat about files may need the same call for many questions, and none of those is a retry. */
+  private get saidForQuestion(): string {
+    const { messages } = this.request;
+    if (this.questions.length === 1) return this.said;
+    const turn = messages.slice(messages.findLastIndex(isQuestion));
+    return turn.flatMap((message) => (message.role === 'assistant' || isSummary(message) ? message.text : [])).join('\n');
   }
 }

@@ -87,7 +87,8 @@ export async function run(scenario: string | undefined, options: RunOptions): Pr
   });
 
   const stop = session.stop!;
-  const answer = stop.reason === 'answered' ? await answerAfter(stepsBefore, session, contents) : null;
+  const hasReplied = stop.reason === 'answered' || stop.reason === 'unanswered';
+  const answer = hasReplied ? await answerAfter(stepsBefore, session, contents) : null;
   const hasNewSteps = liveThread(session).steps.length > stepsBefore;
   // Save before printing: if the reader of our output has gone, printing ends the process.
   const saving = save(session, contents.store, {

@@ -13,6 +13,9 @@ import { totalsRows } from '../totals-rows';
 const BUILT_IN_CAVEAT =
   'These results show what a policy keeps within reach, not how well a language model would do.';
 
+const NOT_ANSWERED = '✗ Not answered.';
+const ASK_A_MODEL = ' To ask a language model, add --model. "spillway run --help" lists its options.';
+
 export function runSummary(
   session: Session,
   model: Model,
@@ -29,6 +32,7 @@ export function runSummary(
   return [
     `${title}\n${about.join(' · ')}`,
     answer ?? `Stopped: ${reason}.${detail && reason !== 'error' ? ` ${detail}` : ''}`,
+    ...(reason === 'unanswered' ? [NOT_ANSWERED + (model.isConnected ? '' : ASK_A_MODEL)] : []),
     ...(grade ? [gradeText(grade)] : []),
     `Totals\n${formatRows(totalsRows(session, totalsOf(session, prices), prices))}`,
     ...(model.isConnected ? [] : [BUILT_IN_CAVEAT]),

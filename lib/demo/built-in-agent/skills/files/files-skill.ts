@@ -1,129 +1,95 @@
-import { z } from 'zod';
-import { parseJson } from '../../../../core/text/json';
-import type { Line } from '../../formats';
+import { CANNOT_ANSWER } from '../../../../core/session/answers';
+import { formatList, plural } from '../../../../core/text/format';
+import { oneLine } from '../../../../core/text/strings';
+import { parsePointer } from '../../formats';
 import { note, notesOf } from '../../notes';
-import { replay } from '../../replay';
-import { open, read, type Source } from '../../retrieve';
 import { DeadEnd, type Skill, type Work } from '../../skill';
 import type { View } from '../../view';
-import { gather, withoutColour } from './gather';
-import { parseQuestion, type Question } from './question';
-import { fullReport, quoteLines, type Report } from './report';
+import { fromNotes } from '../knowledge';
+import { answerFile } from './answer-file';
+import { askedOf, attachedNames, namesInWindow, type Asked } from './attached';
+import { kindOf } from './question/kinds';
+import { NotUnderstood } from './question/plan';
+import { describeFile, openSource } from './records/open-file';
+import { loadSql } from './records/query';
+import { searchesWorthKeeping, searchFiles } from './search-files';
+import { parseQuestion } from './terms';
 
-const ATTACHED = /(?:^|\n)Attached: (\[.*\])\s*$/;
-const UNPRINTABLE = /[\0-\x08\x0e-\x1a\ufffd]/g;
-/** A file is binary if more than this share is unprintable, so a stray NUL does not make a log binary. */
-const BINARY_SHARE = 0.1;
-const LINES_NOTED = 3;
-const FILE_DONE = 'The best lines of file {file} for “{topic}” are “{numbers}”.';
+const NO_PLAN = 'I have no exact answer to “{question}”, so I search for its words.';
+const QUOTES = /^(L\d+|After the cut): /m;
+const NEEDS_MODEL = 'It takes understanding, and I only count, compare and match words.';
+const OFFER = 'I am a program with fixed rules. A language model may be able to answer.';
 
-/** Looks through attached files by their outliers and the question's words, and quotes what it finds. */
+/**
+ * Answers exactly if it understands every word of the question. Otherwise it says that it cannot, and shows lines that
+ * mention the question's words.
+ */
 export const filesSkill: Skill = {
-  suits: (view) => view.offers('open_file') && attachedNames(view) !== undefined,
+  suits: (view) => view.offers('open_file'),
+  async prepare({ request }) {
+    const isInWindow = request.messages.some((message) => message.role === 'tool' && message.tool === 'open_file' && !parsePointer(message.text));
+    if (isInWindow || request.messages.some(({ text }) => text.includes('open_file{'))) await loadSql();
+  },
   *answer(view) {
-    const names = attachedNames(view) ?? [];
-    if (names.length === 0) return 'No file is attached, so I have nothing to search.';
-    const question = questionOf(view, names);
-    const topic = topicOf(question);
-    const saved = savedReports(view, question);
-
-    // The agent notes the best lines of each file, since its searches may leave the window before it answers.
-    const noted = notesOf(view, FILE_DONE).filter((found) => found.topic === topic);
-    const done = new Map(noted.map(({ file, numbers }) => [Number(file) - 1, numbers]));
-    for (let index = Math.max(-1, ...done.keys()) + 1; index < names.length; index++) {
-      const { lines } = yield* examine(view, names[index], question);
-      const numbers =
-        lines
-          .flatMap(({ number }) => number ?? [])
-          .slice(0, LINES_NOTED)
-          .join(', ') || 'none';
-      done.set(index, numbers);
-      note(view, FILE_DONE, { file: String(index + 1), topic, numbers });
-    }
-
-    const reports: string[] = [];
-    for (const [index, name] of names.entries()) {
-      const again = replay(examine(view, name, question), view);
-      const known = again.done ? again.value.text : saved[index];
-      reports.push(known ?? (yield* requote(view, name, question, done.get(index))).text);
-    }
+    const all = yield* attachedNames(view);
+    const reply = all.length > 0 ? yield* answer(view, askedOf(view, all), all) : `${CANNOT_ANSWER}. No file is attached.`;
     // The answer is ready, so this step's notes need not be said.
     view.remarks.length = 0;
-    return reports.join('\n\n');
+    return reply;
   },
   worthKeeping(view) {
-    const names = attachedNames(view) ?? [];
-    const question = questionOf(view, names);
-    const saved = savedReports(view, question);
-    const reports = names.map((name, index) => {
-      const again = replay(examine(view, name, question), view);
-      return again.done ? again.value.text : (saved[index] ?? null);
-    });
-    return reports.some(Boolean) ? { state: reportsLine(question, reports) } : {};
+    const { question, names } = askedOf(view, namesInWindow(view));
+    return searchesWorthKeeping(view, names, termsOf(question));
   },
 };
 
-const questionOf = (view: View, names: string[]): Question =>
-  parseQuestion(view.question.replace(ATTACHED, ''), names);
+/** A question about the cause is searched by the marks of failure, whatever it calls the run. */
+const termsOf = (question: string): ReturnType<typeof parseQuestion> =>
+  kindOf(question) === 'cause' ? { terms: [], isAboutTrouble: true } : parseQuestion(question, []);
 
-function attachedNames(view: View): string[] | undefined {
-  const list = view.questions.flatMap((text) => ATTACHED.exec(text)?.[1] ?? []).at(-1);
-  return list ? z.array(z.string()).safeParse(parseJson(list)).data : undefined;
-}
-
-const examine = (view: View, name: string, question: Question): Work<Report> =>
-  withFile(view, name, function* (file) {
-    return fullReport(name, file, question, yield* gather(name, file, question));
-  });
-
-/** The report on a file whose searches have left the window, from the line numbers that were noted. */
-const requote = (view: View, name: string, question: Question, numbers: string | undefined): Work<Report> =>
-  withFile(view, name, function* (file) {
-    if (numbers === undefined)
-      throw new DeadEnd('What I found there was lost when my history was summarised.');
-    const lines: Line[] = [];
-    for (const number of numbers.match(/\d+/g)?.map(Number) ?? []) {
-      lines.push(
-        ...(yield* read(file, number, number, `I read line ${number} of ${name} again, to quote it.`)),
-      );
-    }
-    return quoteLines(name, question, lines.map(withoutColour));
-  });
-
-function* withFile(view: View, name: string, use: (file: Source) => Work<Report>): Work<Report> {
-  try {
-    const file = yield* open(view, { tool: 'open_file', args: { name }, why: `I open ${name}.` });
-    const nature = natureOf(file);
-    return nature ? { lines: [], text: `I found nothing in ${name}: it is ${nature}.` } : yield* use(file);
-  } catch (error) {
-    if (!(error instanceof DeadEnd)) throw error;
-    return { lines: [], text: `I could not finish with ${name}. ${error.message}` };
+function* answer(view: View, asked: Asked, all: string[]): Work<string> {
+  const { question, names } = asked;
+  const kind = kindOf(question);
+  if (kind === 'files' && (all.length > 1 || /attach/i.test(question))) return `I have ${plural(all.length, 'file')}: ${formatList(all)}.`;
+  if (kind === 'cause' || kind === 'outliers') {
+    const found = yield* searchFiles(view, names, termsOf(question));
+    return QUOTES.test(found) ? found : [`${CANNOT_ANSWER}.`, found, OFFER].join('\n\n');
   }
+
+  const label = oneLine(question, 80).replaceAll('”', '"');
+  const hasTried = names.length > 1 && notesOf(view, NO_PLAN).some((noted) => noted.question === label);
+  let reason = kind === 'open' ? NEEDS_MODEL : 'My rules found no exact answer in these files.';
+  if (kind !== 'open' && !hasTried) {
+    const exact = yield* answerEach(view, asked);
+    if ('answer' in exact) return exact.answer;
+    reason = exact.reason;
+    // With many files, what showed this may leave the window during the search.
+    if (names.length > 1) note(view, NO_PLAN, { question: label });
+  }
+  const terms = termsOf(question);
+  const isSearchable = kind !== 'overview' && (terms.terms.length > 0 || terms.isAboutTrouble);
+  const found = isSearchable ? [yield* searchFiles(view, names, terms), ...(yield* fromNotes(view, question))] : [];
+  return [`${CANNOT_ANSWER}. ${reason}`, ...found, OFFER].join('\n\n');
 }
 
-function natureOf(file: Source): 'empty' | 'binary' | undefined {
-  if (file.place === 'handle') return file.nature;
-  const text = file.lines.map((line) => line.text).join('');
-  if (text.trim() === '') return 'empty';
-  return (text.match(UNPRINTABLE)?.length ?? 0) > text.length * BINARY_SHARE ? 'binary' : undefined;
-}
-
-// Finished reports are saved as one line of the agent's notes, so that it need not read the files again after
-// tidying.
-
-const SAVED = /^My reports so far: (\{.*\})$/gm;
-const savedSchema = z.object({ topic: z.string(), reports: z.array(z.string().nullable()) });
-
-/** A short key for a question, so that notes made for an earlier question are not reused. */
-const topicOf = ({ terms, isAboutTrouble }: Question): string =>
-  [...terms.map(({ word }) => word), ...(isAboutTrouble ? ['trouble'] : [])].join(', ') || 'outliers';
-
-const reportsLine = (question: Question, reports: (string | null)[]): string =>
-  `My reports so far: ${JSON.stringify({ topic: topicOf(question), reports })}`;
-
-/** The saved report on each file, or null for a file that has none yet. */
-function savedReports(view: View, question: Question): (string | null)[] {
-  const json = [...view.said.matchAll(SAVED)].at(-1)?.[1];
-  const saved = json ? savedSchema.safeParse(parseJson(json)).data : undefined;
-  return saved?.topic === topicOf(question) ? saved.reports : [];
+/** A file that the question does not fit is passed over, but one that could not be read leaves it unanswered. */
+function* answerEach(view: View, { question, names }: Asked): Work<{ answer: string } | { reason: string }> {
+  const answers: string[] = [];
+  const misfits = new Map<string, string>();
+  for (const name of names) {
+    try {
+      const source = yield* openSource(view, name);
+      answers.push(yield* answerFile(question, describeFile(name, source, view.offers('query_handle'))));
+    } catch (error) {
+      if (!(error instanceof DeadEnd)) throw error;
+      if (!(error instanceof NotUnderstood)) return { reason: error.message };
+      misfits.set(name, error.message);
+    }
+  }
+  if (answers.length === 0) {
+    const reasons = new Set(misfits.values());
+    return { reason: reasons.size === 1 ? [...reasons][0] : [...misfits].map(([name, why]) => `\n${name}: ${why}`).join('') };
+  }
+  const opening = answers.length > 1 ? ['I took each file on its own.'] : [];
+  return { answer: [...opening, ...answers, ...[...misfits].map(([name, why]) => `I have no answer for ${name}. ${why}`)].join('\n\n') };
 }

@@ -1,8 +1,7 @@
-import { formatList } from '../../../../core/text/format';
 import type { DigestLine, Line } from '../../formats';
 import { read, search, type Source } from '../../retrieve';
 import { DeadEnd, type Work } from '../../skill';
-import type { Question, Term } from './question';
+import type { Question, Term } from './terms';
 import { ENDING_PATTERN, TROUBLE_PATTERN } from './trouble';
 
 const OUTLIER_SECTION = /severe|fail|error|rare|unusual|extreme/i;
@@ -29,7 +28,8 @@ interface Search {
   evidence: Evidence;
 }
 
-export const quoteTerms = (terms: Term[]): string => formatList(terms.map(({ word }) => `“${word}”`));
+export const quoteTerms = (terms: Term[], joint = 'and'): string =>
+  terms.map(({ word }) => `“${word}”`).join(` ${joint} `);
 
 /** Removes terminal escape sequences, including those that `cat -v` has written as `^[`. */
 export const withoutColour = (line: Line): Line => ({

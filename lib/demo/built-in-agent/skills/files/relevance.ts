@@ -1,6 +1,6 @@
 import type { Line } from '../../formats';
 import type { Evidence } from './gather';
-import type { Question, Term } from './question';
+import type { Question, Term } from './terms';
 import { severityOf } from './trouble';
 
 const MAX_QUOTES = 6;

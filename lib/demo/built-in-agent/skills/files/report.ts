@@ -3,7 +3,7 @@ import { clip } from '../../../../core/text/strings';
 import type { Line } from '../../formats';
 import type { Source } from '../../retrieve';
 import { quoteTerms, type Evidence } from './gather';
-import type { Question } from './question';
+import type { Question } from './terms';
 import { chooseLines } from './relevance';
 import { MARKED } from './trouble';
 
@@ -37,11 +37,11 @@ export function quoteLines(name: string, question: Question, lines: Line[]): Rep
   if (lines.length === 0)
     return { lines, text: `I found nothing in ${name}: no lines that I saw ${subject}.` };
   const quotes = lines.map((line) => quote(line, question));
-  return { lines, text: [`These lines of ${name} ${subject}:`, ...quotes].join('\n') };
+  return { lines, text: [`Some lines of ${name} that ${subject}:`, ...quotes].join('\n') };
 }
 
 function subjectOf({ isAboutTrouble, terms }: Question): string {
-  if (terms.length > 0) return 'bear on the question';
+  if (terms.length > 0) return `mention ${quoteTerms(terms, 'or')}${isAboutTrouble ? ', or report a failure' : ''}`;
   return isAboutTrouble ? 'report a failure' : 'stand out';
 }
 

@@ -1,0 +1,216 @@
+// Says what a question asks of the rows that its conditions choose, from the order of its remaining words.
+import { isAboutTime, isFlag, isId, isMeasure, mainDate, onlyOne, type Field, type Table } from '../records/table';
+import { numberOf } from './conditions';
+import { noDate } from './filters';
+import { idOf, isRowNoun } from './names';
+import { refuse, type Ask, type Condition, type Measure } from './plan';
+import { isLinked, type Token } from './tokens';
+
+const NO_RULE = 'I know its words, but have no rule for that kind of question.';
+const RANKS = /^(max|min|top|bottom|most|fewest|common|rare|first|last|latest|earliest)$/;
+const LARGE = /^(max|top|most|common|last|latest)$/;
+
+interface Sentence {
+  table: Table;
+  /** All of its tokens, and those that the rule's pattern matched. */
+  all: Token[];
+  core: Token[];
+  conditions: Condition[];
+  fields: Field[];
+  /** The word for the rows, if there is one. */
+  noun?: Token;
+  /** The 5 of "top 5". */
+  count?: number;
+  /** Which end its superlative means. */
+  isLargest: boolean;
+}
+
+/** A pattern matches the tags that are left once the conditions, the word for the rows and "what" are taken out. */
+const RULES: [pattern: RegExp, build: (sentence: Sentence) => Ask | undefined | false][] = [
+  [/^$/, ({ conditions, noun }) => (conditions.length > 0 || !!noun) && { type: 'list' }],
+  [/^(count|sum rows)$/, count],
+  [/^share$/, ({ conditions }) => conditions.length === 1 && { type: 'share' }],
+  [/^(count words|words)$/, ({ table, conditions, core }) => table.unit === 'line' && conditions.length === 0 && /count|many|number/i.test(core[0].text) && { type: 'words' }],
+  [/^(count )?columns$/, ({ table, conditions }) => conditions.length === 0 && (table.unit === 'line' ? refuse('I found no table in the file.') : { type: 'columns' })],
+  [/^count( and)? columns( and)?$/, ({ table, conditions }) => conditions.length === 0 && table.unit !== 'line' && { type: 'columns' }],
+  [/^period$/, timeSpan],
+  [/^number( number)?$/, numbered],
+  [/^(first|last|earliest|latest)( field)?$/, end],
+  [/^field (first|last|earliest|latest)$/, (sentence) => sentence.fields[0].isUnique && end({ ...sentence, fields: [] })],
+  [/^count (distinct field|field distinct|field)$/, distinct],
+  [/^(distinct )?field$/, values],
+  [/^field( and)? field( and field)?$/, ({ fields, conditions, core }) => conditions.length > 0 && core.some(({ tag }) => tag === 'and') && { type: 'list', fields }],
+  [/^((count )?(breakdown )?by field|breakdown field|field breakdown|by field count)$/, ({ fields: [by] }) => groups(by, ['count'])],
+  [/^((common|rare) field|field (common|rare)|field (most|fewest)( rows)?)$/, commonest],
+  [/^((sum|mean|median|range) field|field (sum|mean|median|range))$/, measure],
+  [/^(max|min|most|fewest|top|bottom)( by)? field$/, extreme],
+  [/^(max|min) rows$|^(max|min)$/, (sentence) => {
+    const field = sentence.noun && onlyOne(sentence.table.fields.filter(isMeasure));
+    return field && extreme({ ...sentence, fields: [field] });
+  }],
+  [/^((sum|mean|max|min) )?field by field$/, ({ core, fields: [field, by] }) => groups(by, measuresIn(core[0].tag === 'field' ? [] : core, ['sum', 'mean']), field)],
+  [/^(field (max|min|most|fewest)|(top|bottom) field by)( sum| mean)? field$/, leader],
+];
+
+export function askOf(all: Token[], table: Table, isYesOrNo: boolean): Ask {
+  const conditions = all.flatMap(({ condition }) => condition ?? []);
+  const isKept = ({ tag, text }: Token, at: number): boolean => {
+    if (tag === 'rows') return /^(most|fewest|by)$/.test(all[at - 1]?.tag) || (at === all.length - 1 && /^(sum|mean|median)$/.test(all[at - 1]?.tag));
+    if (tag === 'list') return at > 0 && all[at - 1].tag !== 'list' && !/^(which|who)$/i.test(text);
+    if (tag === 'all') return isYesOrNo;
+    return !/^(test|any|appears)$/.test(tag) && !(tag === 'when' && at === 0) && !(tag === 'contains' && at === all.length - 1);
+  };
+  const { core, count } = withoutCount(all.filter(isKept));
+  const sentence: Sentence = {
+    table,
+    all,
+    core,
+    conditions,
+    count,
+    fields: core.flatMap(({ tag, field }) => (tag === 'field' ? field! : [])),
+    noun: all.find(({ tag }) => tag === 'rows'),
+    isLargest: core.some(({ tag }) => LARGE.test(tag)),
+  };
+  const shape = core.map(({ tag }) => tag).join(' ');
+  const ask = isYesOrNo ? shape === '' && any(sentence) : RULES.find(([pattern]) => pattern.test(shape))?.[1](sentence);
+  if (!ask) refuse(NO_RULE);
+  if (all.some(({ isPair }) => isPair) && !/^(count|list|any|groups)$/.test(ask.type)) refuse('Ask about one value at a time.');
+  if (all[0].tag === 'when' && table.unit !== 'line' && !table.fields.some(isAboutTime)) refuse('I found no column of dates or times.');
+  return ask;
+}
+
+/** Takes the number out of "top 5", "the 5 largest" and "the last 10". */
+function withoutCount(core: Token[]): { core: Token[]; count?: number } {
+  const at = core.findIndex(({ tag }) => tag === 'number');
+  const isCount = at >= 0 && /^[1-9]\d*$/.test(core[at].digits!) && (at === 0 ? core.some(({ tag }) => RANKS.test(tag)) : RANKS.test(core[at - 1].tag) && !isLinked(core[at]));
+  if (!isCount) return { core };
+  const rest = core.toSpliced(at, 1);
+  const isSaidTwice = rest[0].tag === 'top' && rest.slice(1).some(({ tag }) => RANKS.test(tag));
+  return { core: rest.slice(isSaidTwice ? 1 : 0), count: Number(core[at].digits) };
+}
+
+const meansLines = ({ noun }: Sentence): boolean => /lines?$/i.test(noun?.text ?? '');
+
+function any({ all, conditions }: Sentence): Ask | false {
+  // "Did the orders ship?" may mean all of them, and "Are there no errors?" turns yes into no.
+  const meansAny =
+    all.some(({ tag, before }) => tag === 'any' || before.includes('there')) ||
+    conditions.some(({ field, phrase }) => field?.isUnique || phrase);
+  return conditions.length > 0 && meansAny && !/^(no|not)$/i.test(all[0].text) && { type: 'any' };
+}
+
+function count(sentence: Sentence): Ask | false {
+  const { core, conditions, noun, table } = sentence;
+  if (/much/i.test(core[0].text)) return false;
+  if (conditions.length === 0) return !!noun && { type: meansLines(sentence) || table.unit === 'line' ? 'lineCount' : 'count' };
+  const [{ phrase, suitsOnlyRows, words }] = conditions;
+  const isAboutText = table.unit === 'line' && conditions.length === 1 && phrase && !suitsOnlyRows && !noun && words !== 'containing “exception”';
+  return { type: isAboutText ? 'occurrences' : 'count' };
+}
+
+function timeSpan({ table, conditions }: Sentence): Ask | false {
+  if (table.unit === 'line') return !!table.isLog && conditions.length === 0 && { type: 'timeSpan' };
+  return { type: 'measure', measure: 'range', field: mainDate(table.fields) ?? refuse(noDate(table.fields)) };
+}
+
+/** "Line 500" and "rows 3 to 7". */
+function numbered(sentence: Sentence): Ask | false {
+  const { all, core, noun, conditions, table } = sentence;
+  const [from, to = from] = core.map(({ digits }) => Number(digits));
+  const isRange = core.length === 1 || core[1].before.includes('to');
+  const isPlace = !!noun && isRowNoun(noun.text.toLowerCase()) && all[all.indexOf(noun) + 1] === core[0] && core[0].before.every((word) => word === 'from');
+  if (!isPlace || !isRange || conditions.length > 0 || ![from, to].every(Number.isSafeInteger) || from < 1 || to < from) return false;
+  return { type: meansLines(sentence) || table.unit === 'line' ? 'lines' : 'rows', from, to };
+}
+
+function end(sentence: Sentence): Ask | false {
+  const { all, core, table, conditions, noun, fields, isLargest: isLast, count = 1 } = sentence;
+  const word = core.find(({ tag }) => RANKS.test(tag))!;
+  const isByPlace = word.tag === 'first' || word.tag === 'last';
+  const earlier = all.slice(0, all.indexOf(word));
+  // "Errors in the last 100 lines" are not the last 100 errors, and "orders last year" are not the last order.
+  if (earlier.some(({ tag }) => tag === 'test' || tag === 'rows') && (sentence.count || fields.length > 0 || (noun && !earlier.includes(noun)))) return false;
+  if (fields[0] && (fields[0].partOfDate || fields[0].type === 'number' || sentence.count) && fields[0].partOfDate !== 'day' && fields[0].type !== 'date') return false;
+  if (!noun && conditions.length === 0 && fields.length === 0) return false;
+  if (table.unit === 'line' || (meansLines(sentence) && conditions.length === 0)) {
+    if (conditions.length === 0 && isByPlace) return { type: 'lines', from: isLast ? -count : 1, to: isLast ? -1 : count };
+    return table.unit === 'line' && { type: 'end', isLast, count };
+  }
+  const by = fields[0]?.type === 'date' ? fields[0] : mainDate(table.fields);
+  const meansPlace = isByPlace && ((noun && isRowNoun(noun.text.toLowerCase()) && fields.length === 0) || !table.fields.some(isAboutTime));
+  return { type: 'end', isLast, count, by: meansPlace ? undefined : (by ?? refuse(noDate(table.fields))) };
+}
+
+/** A condition such as "no failures" holds for a row, which says nothing of a customer who has many rows. */
+function checkGrouping(field: Field, conditions: Condition[]): void {
+  if (field.type === 'nested') refuse(`${field.name} holds lists or objects, and I can count and compare only plain values.`);
+  if (!field.isUnique && conditions.some((each) => each.suitsOnlyRows && each.field !== field))
+    refuse(`One ${field.name} may have many rows, and I can test only a row at a time. Ask which rows.`);
+}
+
+function distinct({ core, fields: [field], conditions, table }: Sentence): Ask | false {
+  const isPlain = core.length === 2;
+  if (isPlain && field.type === 'number' && !isId(field) && !isAboutTime(field))
+    refuse(`That could mean the total of ${field.name}, or how many different values it has. Ask for one.`);
+  if (isPlain && (isFlag(field) || field.type === 'date' || (isLinked(core[1]) && !/number of|count/i.test(core[0].text)) || /times|often/i.test(core[0].text))) return false;
+  checkGrouping(field, conditions);
+  return { type: 'values', field: idOf(field, table) };
+}
+
+function values(sentence: Sentence): Ask | false {
+  const { all, core, fields: [field], conditions, noun } = sentence;
+  // "The total cost" may be the whole name of the column `Cost Total`.
+  const [, implied] = /^(total|max|min)(?:imum)? /i.exec(core[0].text) ?? [];
+  if (implied && field.type === 'number' && !conditions.some((each) => each.field?.isUnique)) {
+    return /total/i.test(implied) ? { type: 'measure', measure: 'sum', field } : extreme({ ...sentence, isLargest: /max/i.test(implied) });
+  }
+  // "Which orders have a discount?" asks for rows.
+  const isProperty = !!noun && all.indexOf(noun) < all.indexOf(core[0]) && isLinked(core[0]);
+  if (isFlag(field) || isProperty || (field.partOfDate && all[0].tag !== 'list')) return false;
+  if (field.isUnique && conditions.length > 0 && field.type === 'text') return { type: 'list', fields: [field] };
+  if (field.type === 'nested') return { type: 'values', field, wantsOne: true };
+  if (!conditions.some((each) => each.field?.isUnique)) checkGrouping(field, conditions);
+  return { type: 'values', field, wantsOne: core.length === 1 && isMeasure(field) };
+}
+
+function groups(by: Field, measures: Measure[], field?: Field, rank?: { isLargest: boolean; count: number }): Ask {
+  checkGrouping(by, []);
+  if (field) numberOf(field);
+  return { type: 'groups', by, measures, field, rank };
+}
+
+function commonest({ core, fields: [by], conditions, isLargest, count = 1 }: Sentence): Ask | false {
+  const hasObject = core.at(-1)!.tag === 'rows' || conditions.length > 0 || core.some(({ tag }) => tag === 'common' || tag === 'rare');
+  // A group in which no row meets the conditions has the fewest, but would not be in the result.
+  if (!isLargest && conditions.length > 0) return false;
+  // Each day has one row, so "the day with the most rain" cannot be asking for a count of rows.
+  if (by.isUnique || (!hasObject && isMeasure(by))) return false;
+  return groups(by, ['count'], undefined, { isLargest, count });
+}
+
+function measure({ core, fields: [field] }: Sentence): Ask {
+  const { tag } = core.find((token) => token.tag !== 'field')!;
+  if (tag !== 'range' || field.type !== 'date') numberOf(field);
+  return { type: 'measure', measure: tag as 'sum' | 'mean' | 'median' | 'range', field };
+}
+
+function extreme({ core, fields: [field], isLargest, count }: Sentence): Ask {
+  if (field.type === 'date') return { type: 'end', isLast: isLargest, count: count ?? 1, by: field };
+  if (field.type === 'text' && core[0].tag === 'top' && core.length === 2 && !field.isUnique)
+    return groups(field, ['count'], undefined, { isLargest, count: count ?? 5 });
+  numberOf(field);
+  return { type: 'extreme', field, isLargest, count: count ?? 1 };
+}
+
+function measuresIn(core: Token[], otherwise: Measure[]): Measure[] {
+  const named = core.find(({ tag }) => /^(sum|mean|max|min)$/.test(tag));
+  return named ? [named.tag as Measure] : otherwise;
+}
+
+/** "Which region has the highest revenue?" may mean in total or in one row, so both are given. */
+function leader(sentence: Sentence): Ask | false {
+  const { core, fields: [by, field], isLargest, count = 1 } = sentence;
+  if (by.isUnique || by.type === 'date') return field.type !== 'text' && extreme({ ...sentence, fields: [field] });
+  const measures = measuresIn(core.slice(-2, -1).filter(({ tag }) => tag === 'sum' || tag === 'mean'), ['sum', 'mean', isLargest ? 'max' : 'min']);
+  return groups(by, measures, field, { isLargest, count });
+}

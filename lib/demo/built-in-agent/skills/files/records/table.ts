@@ -1,0 +1,76 @@
+// What the agent knows of a file before it reads the question: its columns, their types and some of their values.
+import { partsOf } from '../question/words';
+
+export type Cell = string | number | bigint | null;
+
+export interface Field {
+  /** Such as `status`, or `user.login` inside a JSON record. */
+  name: string;
+  sql: string;
+  /** 0 for a column, 1 for a key inside it, and so on. */
+  depth: number;
+  type: 'number' | 'date' | 'text' | 'nested';
+  /** Every row has one, and no two are the same. */
+  isUnique: boolean;
+  /** All of its values, if there are few. */
+  values: Cell[];
+  /** Its values that the question seems to name. */
+  named?: Cell[];
+  /** Of a column of numbers: SQL that gives a number or NULL, and a value that is neither a number nor blank. */
+  number?: string;
+  oddValue?: string;
+  /** It is not in the file, but worked out from a date, and this is the word for it. */
+  partOfDate?: string;
+}
+
+export interface Table {
+  unit: 'row' | 'record' | 'line';
+  /** The file's name, and for JSON the name of its main array. They often say what a row is. */
+  titles: string[];
+  columns: string[];
+  fields: Field[];
+  /** A text file that a program wrote, so that "error" and "warning" mean its lines. */
+  isLog?: boolean;
+}
+
+export const LEVEL: Field = { name: 'level', sql: 'level', depth: 0, type: 'text', isUnique: false, values: [] };
+export const TEXT: Field = { ...LEVEL, name: 'text', sql: 'text' };
+
+export const literal = (value: Cell): string =>
+  typeof value === 'string' ? `'${value.replaceAll("'", "''").replaceAll('\0', '')}'` : String(value);
+
+/** The words of a field's own name, without those of the objects that it is in. */
+export const ownWords = ({ name, depth }: Field): string =>
+  partsOf(depth > 0 ? name.slice(name.lastIndexOf('.')) : name).join(' ');
+
+export const isId = (field: Field): boolean => /(^| )(id|number|no|code|zip)$/.test(ownWords(field));
+
+export const isYes = (value: Cell): boolean => /^(1|true|yes|y)$/i.test(String(value));
+
+export const isFlag = ({ values }: Field): boolean =>
+  values.length > 0 && values.every((value) => isYes(value) || /^(0|false|no|n)$/i.test(String(value)));
+
+/** A number that it makes sense to add up or compare. */
+export const isMeasure = (field: Field): boolean =>
+  field.type === 'number' && !isId(field) && !isFlag(field) && !isAboutTime(field);
+
+export const isAboutTime = (field: Field): boolean =>
+  field.type === 'date' || /(^| )(date|time|timestamp|datetime|ts|at|year|month|day)$/.test(ownWords(field));
+
+export const onlyOne = <Item>(items: Item[]): Item | undefined => (items.length === 1 ? items[0] : undefined);
+
+/** Those of the items whose rank is lowest. */
+export function best<Item>(items: Item[], rank: (item: Item) => number): Item[] {
+  const lowest = Math.min(...items.map(rank));
+  return items.filter((item) => rank(item) === lowest);
+}
+
+/** The date that says when a row happened, if that is clear. */
+export function mainDate(fields: Field[]): Field | undefined {
+  const dates = best(
+    fields.filter(({ type }) => type === 'date'),
+    ({ depth }) => depth,
+  );
+  const isUsual = (field: Field): boolean => /^(order )?(date|time|timestamp)$|^creat/.test(ownWords(field));
+  return onlyOne(dates) ?? onlyOne(dates.filter(isUsual));
+}

@@ -9,6 +9,19 @@ import { gradeOf } from '@/lib/demo/scenarios/grading';
 import { scenarioById } from '@/lib/demo/scenarios/scenarios';
 import { sharedData } from '../../support/shared-data';
 
+const seeds = (kind: string, first: number, last: number) =>
+  Array.from({ length: last - first + 1 }, (_, at) => `${kind}-${first + at}`);
+
+const OWN_LOGS = [...seeds('red-job', 3, 5), ...seeds('green-job', 2, 4)];
+
+/** Wording and rules may be changed after reading the tuning runs, and never to suit a measured task. */
+export const TASK_SETS = {
+  tuning: ['red-job-1', 'red-job-2', 'green-job-1', 'ci-1', 'failing-build-101', 'lookup-101', 'lookup-102'],
+  measured: [...OWN_LOGS, ...seeds('ci', 2, 15), ...seeds('failing-build', 1, 4), ...seeds('lookup', 3, 10)],
+  /** For the gateway, whose runs take longer. */
+  'measured-short': [...OWN_LOGS, ...seeds('ci', 2, 5), ...seeds('lookup', 3, 6)],
+};
+
 /** Some labelled lines are as short as "1" or "FAILED", which an answer could hold by chance. */
 const SHORTEST_SIGNAL = 12;
 

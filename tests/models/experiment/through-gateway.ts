@@ -12,8 +12,11 @@ export async function throughGateway(
   { baseUrl, model }: ModelConnection,
 ): Promise<Outcome> {
   const task = taskNamed(name);
-  const gateway = await startTestGateway(baseUrl, { policy });
+  const starting = startTestGateway(baseUrl, { policy });
+  // Taken before another run can add its own.
+  const close = cleanUps.pop()!;
   try {
+    const gateway = await starting;
     return await runPlainAgent(task, {
       baseURL: gateway.url,
       model,
@@ -22,6 +25,6 @@ export async function throughGateway(
       mostOutputTokens: MOST_OUTPUT_TOKENS,
     });
   } finally {
-    await cleanUps.pop()!();
+    await close();
   }
 }

@@ -1,6 +1,7 @@
 import { Check } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { messageOf } from '@/lib/core/text/errors';
+import { copyText } from '@/lib/state/clipboard';
 import { Button } from './controls';
 import { ErrorNotice } from './feedback';
 import { Modal } from './modal';
@@ -21,7 +22,7 @@ export function CopyButton({
   const [isCopied, setCopied] = useState(false);
   const [error, setError] = useState<string>();
   async function copy(): Promise<void> {
-    await navigator.clipboard.writeText(await text());
+    await copyText(await text());
     setCopied(true);
     setTimeout(() => setCopied(false), CONFIRMATION_MS);
   }

@@ -2,6 +2,7 @@ import { useCallback, useState, type ReactNode } from 'react';
 import { BUILT_IN } from '@/lib/core/session/model-names';
 import type { Session } from '@/lib/core/session/session';
 import { isSteered } from '@/lib/core/session/steered';
+import { copyText } from '@/lib/state/clipboard';
 import { useLoaded } from '@/lib/state/engine-calls';
 import { sessionUrl, type SessionSource } from '@/lib/state/location';
 import { policyToLink, shortestChoice } from '@/lib/state/policy-library';
@@ -38,7 +39,7 @@ export function CopyLink({ session }: { session: Session }): ReactNode {
   async function copy(): Promise<void> {
     try {
       const path = sessionUrl(source ?? (await sourceOf(session)), isWhole ? useViewStore.getState() : {});
-      await navigator.clipboard.writeText(linkTo(path));
+      await copyText(linkTo(path));
       setOutcome('✓ Copied');
     } catch (fault) {
       setOutcome(`Nothing was copied: ${messageOf(fault)}`);

@@ -20,6 +20,8 @@ import { addSessionsCommand } from './store/options';
 
 const FILE = 'a file, or - for standard input';
 const TRANSCRIPT = 'a transcript, a folder, an archive, a .spillway file or the id of a recorded session';
+/** Not the workbench's port, so that a teacher can run both. */
+const ROOM_PORT = 7746;
 
 const withServerOptions = (command: Command): Command =>
   command
@@ -64,6 +66,15 @@ export function createProgram(app: string): Command {
     .option('--watch', 'follow the transcript while its agent is still writing it')
     .action(async (paths: string[], _, command: Command) => {
       await (await import('./commands/open')).open(app, paths, command.optsWithGlobals());
+    });
+
+  program
+    .command('host')
+    .description('serve the app to other computers on your network, with none of your sessions')
+    .option('--port <number>', 'the port; 0 takes any free one', wholeNumber(0, 65_535), ROOM_PORT)
+    .option('--address <address>', "listen on only this one of the computer's IP addresses")
+    .action(async (_, command: Command) => {
+      await (await import('./commands/host')).host(app, command.optsWithGlobals());
     });
 
   addWrapCommands(program, app);

@@ -24,13 +24,19 @@ const HEADERS = {
 /** Answers a request if it is the route's own, and says whether it did. */
 export type Route = (request: IncomingMessage, response: ServerResponse) => Promise<boolean>;
 
-/** A server that offers each request to its routes in turn. */
-export function serverOf(routes: Route[]): Server {
+const refuseOtherHosts: Route = async (request, response) => {
+  if (OWN_HOST.test(request.headers.host ?? '')) return false;
+  reply(response, 403, `Spillway answers only to ${LOOPBACK} and localhost.`);
+  return true;
+};
+
+/** A server for this machine alone, which offers each request to its routes in turn. */
+export const serverOf = (routes: Route[]): Server => publicServerOf([refuseOtherHosts, ...routes]);
+
+/** It answers to any host name, so its routes must hold nothing of the user's. */
+export function publicServerOf(routes: Route[]): Server {
   async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
     for (const [name, value] of Object.entries(HEADERS)) response.setHeader(name, value);
-    if (!OWN_HOST.test(request.headers.host ?? '')) {
-      return reply(response, 403, `Spillway answers only to ${LOOPBACK} and localhost.`);
-    }
     for (const route of routes) if (await route(request, response)) return;
     reply(response, 404, 'There is no such file.');
   }
@@ -44,8 +50,8 @@ export function serverOf(routes: Route[]): Server {
 }
 
 /** Gives the port, which for 0 is any free one. */
-export async function listen(server: Server, port: number): Promise<number> {
-  await once(server.listen(port, LOOPBACK), 'listening');
+export async function listen(server: Server, port: number, address = LOOPBACK): Promise<number> {
+  await once(server.listen(port, address), 'listening');
   return (server.address() as AddressInfo).port;
 }
 

@@ -1,9 +1,10 @@
 import { ChevronRight } from 'lucide-react';
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { SCENARIO_CARDS } from '@/lib/demo/scenarios/catalogue';
 import type { MatrixChoice } from '@/lib/state/matrix-choice';
 import { asUnsavedVersion, otherVersionOf, policyIdOf, useSavedPolicies } from '@/lib/state/policy-library';
 import { PRESET_GROUPS } from '../policy/policy-groups';
+import { SHORTLISTS } from '../policy/shortlists';
 import { TextButton } from '../ui/controls';
 import { useMediaQuery } from '../ui/hooks';
 import styles from './pickers.module.css';
@@ -17,6 +18,8 @@ interface Item {
 interface ListProps {
   groups: { name?: string; items: Item[] }[];
   chosen: string[];
+  /** If given, only these and the chosen ones are shown until the user asks for more. */
+  shortlist?: string[];
   onChange(ids: string[]): void;
 }
 
@@ -59,6 +62,7 @@ export function Pickers({
               .map(({ id, name }) => ({ id, name })),
           },
         ]}
+        shortlist={[...SHORTLISTS.comparison, ...own.map(({ id }) => id)]}
         chosen={choice.policies.map(policyIdOf)}
         onChange={(ids) =>
           onChange({ ...choice, policies: ids.map((id) => own.find((policy) => policy.id === id) ?? id) })
@@ -68,9 +72,13 @@ export function Pickers({
   );
 }
 
-function Checklist({ title, groups, chosen, onChange }: ListProps & { title: string }): ReactNode {
+function Checklist({ title, groups, chosen, shortlist, onChange }: ListProps & { title: string }): ReactNode {
   const isBeside = useMediaQuery('(min-width: 1000px)');
   const all = groups.flatMap(({ items }) => items);
+  // An item stays once it has been shown, or unticking it would make it vanish.
+  const [seen, setSeen] = useState(chosen);
+  if (chosen.some((id) => !seen.includes(id))) setSeen([...seen, ...chosen]);
+  const isShown = ({ id }: Item): boolean => !shortlist || shortlist.includes(id) || seen.includes(id);
   const tick = (items: Item[], isTicked: boolean): void =>
     onChange(
       all.filter((item) => (items.includes(item) ? isTicked : chosen.includes(item.id))).map(({ id }) => id),
@@ -100,6 +108,7 @@ function Checklist({ title, groups, chosen, onChange }: ListProps & { title: str
         </TextButton>
       </p>
       {groups
+        .map(({ name, items }) => ({ name, items: items.filter(isShown) }))
         .filter(({ items }) => items.length > 0)
         .map(({ name, items }) => (
           <div key={name ?? title} role="group" aria-label={name ?? title} className={styles.group}>
@@ -117,6 +126,13 @@ function Checklist({ title, groups, chosen, onChange }: ListProps & { title: str
             ))}
           </div>
         ))}
+      {!all.every(isShown) && (
+        <p>
+          <TextButton onClick={() => setSeen(all.map(({ id }) => id))}>
+            More {title.toLowerCase()}…
+          </TextButton>
+        </p>
+      )}
     </details>
   );
 }

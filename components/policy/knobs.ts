@@ -5,7 +5,7 @@ import { presetById } from '@/lib/agent/presets';
 import { DEFAULT_POLICY } from '@/lib/core/policy/preset-data';
 import type { Rule } from '@/lib/core/policy/rules';
 import { READER_NAMES } from '@/lib/core/retrieval/reader-names';
-import { formatCompact, formatInteger, formatPercent } from '@/lib/core/text/format';
+import { formatCompact, formatPercent, plural } from '@/lib/core/text/format';
 import { isSamePolicy, markedIfEdited } from './edited-policy';
 
 export interface SliderRange {
@@ -18,6 +18,8 @@ export interface SliderRange {
 interface Knob {
   field: string;
   label: string;
+  /** What a slider's label explains on hover or focus. */
+  about?: string;
   /** Absent for a switch. */
   range?: SliderRange;
 }
@@ -47,42 +49,73 @@ const THRESHOLDS = [
   250, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 10_000, 15_000, 20_000, 30_000, 50_000, 100_000,
 ];
 
+export const inTokens = (count: number): string => `${formatCompact(count)} tokens`;
+
 const tokens = (min: number, max: number, step: number): SliderRange => ({
   min,
   max,
   step,
-  format: formatCompact,
+  format: inTokens,
 });
-const share = (min: number, max: number): SliderRange => ({ min, max, step: 0.05, format: formatPercent });
+const share = (min: number, max: number, unit: string): SliderRange => ({
+  min,
+  max,
+  step: 0.05,
+  format: (value) => `${formatPercent(value)} ${unit}`,
+});
 
 export const STAGES: Stage[] = [
   {
     label: 'Shorten large results as they arrive',
     types: ['offload', 'truncate'],
     knobs: [
-      { field: 'pointerTokens', label: 'Pointer size', range: tokens(50, 2000, 50) },
+      {
+        field: 'pointerTokens',
+        label: 'Pointer size',
+        about:
+          'The most tokens in a pointer, the short text that the model gets in place of a stored result.',
+        range: tokens(50, 2000, 50),
+      },
       { field: 'evict', label: 'Take the original out of the window' },
     ],
   },
   {
-    label: 'Age old results out',
+    label: 'Move old results out of the window',
     types: ['age', 'clear'],
     knobs: [
       {
         field: 'keepNewest',
         label: 'Keep the newest',
-        range: { min: 0, max: 30, step: 1, format: formatInteger },
+        about: 'How many of the latest results always stay in the window.',
+        range: { min: 0, max: 30, step: 1, format: (count) => plural(count, 'result') },
       },
-      { field: 'batchTokens', label: 'In batches of', range: tokens(0, 60_000, 2000) },
+      {
+        field: 'batchTokens',
+        label: 'Wait to free',
+        about:
+          'Old results go only once this many tokens can go together. Each removal loses the provider’s prompt cache, so a few large ones cost less than many small ones.',
+        range: tokens(0, 60_000, 2000),
+      },
     ],
   },
   {
-    label: 'Compact when the window fills',
+    label: 'Summarise the history when the window fills',
     types: ['compact'],
     knobs: [
-      { field: 'at', label: 'At', range: share(0.2, 1) },
-      { field: 'keep', label: 'Keep the newest', range: share(0, 0.5) },
-      { field: 'archive', label: 'Archive what is removed' },
+      {
+        field: 'at',
+        label: 'When it is',
+        about:
+          'How full the window is, as a share of the context limit, when a summary replaces the history. This is called compaction.',
+        range: share(0.2, 1, 'full'),
+      },
+      {
+        field: 'keep',
+        label: 'Keep the newest',
+        about: 'The latest messages stay word for word, up to this share of the context limit.',
+        range: share(0, 0.5, 'of limit'),
+      },
+      { field: 'archive', label: 'Store the history, so that it can be read back' },
     ],
   },
 ];

@@ -111,8 +111,8 @@ export function PolicyActions({
         </CopyButton>
       </Toolbar>
       <p className={styles.about}>
-        The file works with --policy on the command line. The link holds the whole policy, and runs the
-        incident under it in any browser.
+        The file works with --policy on the command line. The link holds the whole policy, and runs the start
+        page’s example under it in any browser.
       </p>
       <ErrorNotice error={error ?? fault} />
     </Stack>

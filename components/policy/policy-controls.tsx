@@ -1,9 +1,10 @@
 import type { ReactNode } from 'react';
 import { arrivalThreshold } from '@/lib/core/policy/arrival-threshold';
 import type { Policy } from '@/lib/agent/policy';
-import { formatCompact } from '@/lib/core/text/format';
 import { Switch } from '../ui/controls';
+import { Explained } from '../ui/explained';
 import {
+  inTokens,
   knobName,
   READERS,
   ruleOf,
@@ -32,7 +33,7 @@ export function PolicyControls(props: ControlsProps): ReactNode {
       ))}
       <div className={styles.stage}>
         <Switch
-          label="Give the model retrieval tools"
+          label="Let the model read stored results back"
           checked={policy.readers.length > 0}
           onChange={(isOn) => turn(READERS, isOn)}
         />
@@ -52,7 +53,8 @@ function StageControls({ stage, policy, budget, onChange }: ControlsProps & { st
       {threshold !== undefined && (
         <Slider
           label="Threshold"
-          range={{ min: 0, max: stops.length - 1, step: 1, format: () => formatCompact(threshold) }}
+          about="A result of more tokens than this counts as large."
+          range={{ min: 0, max: stops.length - 1, step: 1, format: () => inTokens(threshold) }}
           value={Math.max(
             0,
             stops.findLastIndex((stop) => stop <= threshold),
@@ -60,12 +62,19 @@ function StageControls({ stage, policy, budget, onChange }: ControlsProps & { st
           onChange={(index) => turn(THRESHOLD, stops[index])}
         />
       )}
-      {stage.knobs.map(({ field, label, range }) => {
+      {stage.knobs.map(({ field, label, about, range }) => {
         const value = (rule as Record<string, unknown> | undefined)?.[field];
         if (!rule || value === undefined) return null;
         const change = (changed: number | boolean): void => turn(knobName(stage, field), changed);
         return range ? (
-          <Slider key={field} label={label} range={range} value={Number(value)} onChange={change} />
+          <Slider
+            key={field}
+            label={label}
+            about={about}
+            range={range}
+            value={Number(value)}
+            onChange={change}
+          />
         ) : (
           <Switch key={field} label={label} checked={!!value} onChange={change} />
         );
@@ -76,18 +85,20 @@ function StageControls({ stage, policy, budget, onChange }: ControlsProps & { st
 
 function Slider({
   label,
+  about,
   range: { format, ...range },
   value,
   onChange,
 }: {
   label: string;
+  about?: string;
   range: SliderRange;
   value: number;
   onChange(value: number): void;
 }): ReactNode {
   return (
-    <label className={styles.slider}>
-      {label}
+    <div className={styles.slider}>
+      <span>{about ? <Explained text={about}>{label}</Explained> : label}</span>
       <input
         type="range"
         {...range}
@@ -97,6 +108,6 @@ function Slider({
         onChange={(event) => onChange(event.target.valueAsNumber)}
       />
       <span>{format(value)}</span>
-    </label>
+    </div>
   );
 }

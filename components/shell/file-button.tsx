@@ -1,17 +1,19 @@
-import { useRef, type ReactNode } from 'react';
+import { useRef, type ComponentProps, type ReactElement, type ReactNode } from 'react';
 import type { DroppedFile } from '@/lib/state/drop-store';
 import { Button, IconButton } from '../ui/controls';
 import { pickedFiles } from './dropped-files';
 
-interface FileButtonProps {
+type FileButtonProps = {
   takes: 'file' | 'files' | 'folder';
   onPick(files: DroppedFile[]): unknown;
-  /** Shown in place of the words. */
-  icon?: ReactNode;
-  children: string;
-}
+  looks?: ComponentProps<typeof Button>['looks'];
+} & (
+  | { icon?: undefined; children: ReactNode }
+  // The icon is shown in place of the words.
+  | { icon: ReactElement; children: string }
+);
 
-export function FileButton({ takes, onPick, icon, children }: FileButtonProps): ReactNode {
+export function FileButton({ takes, onPick, looks, icon, children }: FileButtonProps): ReactNode {
   const input = useRef<HTMLInputElement>(null);
   const choose = (): void => input.current?.click();
   return (
@@ -21,7 +23,9 @@ export function FileButton({ takes, onPick, icon, children }: FileButtonProps): 
           {icon}
         </IconButton>
       ) : (
-        <Button onClick={choose}>{children}</Button>
+        <Button looks={looks} onClick={choose}>
+          {children}
+        </Button>
       )}
       <input
         ref={input}

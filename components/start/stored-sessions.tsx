@@ -23,7 +23,7 @@ export function StoredSessions(): ReactNode {
         <ErrorNotice error={error} />
       </div>
       {sessions?.length === 0 && (
-        <p className={styles.muted}>
+        <p className="muted">
           None yet. Run <code>spillway wrap claude</code> in a terminal, and its session appears here as it
           works.
         </p>
@@ -57,7 +57,7 @@ function StoredRow({ session }: { session: ListedSession }): ReactNode {
     <li>
       <Link href={sessionUrl({ type: 'saved', id })}>
         <strong>{title}</strong>
-        <span className={styles.muted}>{damage ?? details.filter(Boolean).join(' · ')}</span>
+        <span className="muted">{damage ?? details.filter(Boolean).join(' · ')}</span>
       </Link>
       {isRunning && <Badge tone="pointer">● running</Badge>}
       <span className={styles.size} style={{ paddingRight: 8 }}>

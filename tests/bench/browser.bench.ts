@@ -27,7 +27,7 @@ const folder = mkdtempSync(join(tmpdir(), 'spillway-bench-'));
 const transcript = join(folder, 'big.jsonl');
 
 const incident: Trial = {
-  start: (page) => page.getByRole('link', { name: 'Run the incident' }).click(),
+  start: (page) => page.getByRole('link', { name: 'Run the example' }).click(),
   done: '[data-stop=answered]',
 };
 const bigImport: Trial = { start: (page) => drop(page, transcript), done: '[aria-valuemax="10000"]' };

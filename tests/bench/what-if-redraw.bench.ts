@@ -69,7 +69,8 @@ try {
 
   const threshold = page.getByRole('slider', { name: 'Threshold' });
   // From 3,000 tokens, there are stops enough on both sides, and results of those sizes.
-  while ((await threshold.getAttribute('aria-valuetext')) !== '3k') await timeMove(threshold, 'ArrowLeft');
+  while ((await threshold.getAttribute('aria-valuetext')) !== '3k tokens')
+    await timeMove(threshold, 'ArrowLeft');
   const usual = await threshold.inputValue();
   async function backToUsual() {
     await threshold.fill(usual);

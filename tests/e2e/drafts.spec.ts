@@ -7,6 +7,7 @@ import {
   expect,
   expectStop,
   inspector,
+  openFromMenu,
   openStart,
   region,
   rowInTranscript,
@@ -147,7 +148,7 @@ test('a question, a query, a price table and a new document outlast their page',
   await drop(page, log);
   await expect(field(page, 'Question')).toHaveValue('Which valve?');
 
-  const openLab = () => page.getByRole('navigation').getByRole('link', { name: 'Digest lab' }).click();
+  const openLab = () => openFromMenu(page, 'Digest lab');
   await openLab();
   await field(page, 'Text to digest').fill('one two');
   await button(page, 'Digest').click();

@@ -25,7 +25,7 @@ test('one click runs the incident, and it can be run again under another policy'
   const lengths = await recordPlayhead(page, 'aria-valuemax');
 
   await test.step('the timeline grows to a correct answer', async () => {
-    await page.getByRole('link', { name: 'Run the incident' }).click();
+    await page.getByRole('link', { name: 'Run the example' }).click();
     await expectStop(page, 'answered');
     await expect(runStatus(page)).toContainText('answer correct');
     await expect(region(page, 'Figures')).toContainText('Built-in agent (rules, not a language model)');

@@ -1,13 +1,13 @@
 import { createHash } from 'node:crypto';
 import { boilerLog, FAULT, FAULT_LINE } from './logs';
-import { button, download, drop, editorLine, expect, openStart, region, test } from './support';
+import { button, download, drop, editorLine, expect, openFromMenu, openStart, region, test } from './support';
 
 const reply = (page) => page.getByRole('group', { name: 'Reply' });
 
 /** Goes by way of the start page, so that the lab's scripts are sure to be running. */
 async function openLab(page) {
   await openStart(page);
-  await page.getByRole('link', { name: 'Digest lab' }).click();
+  await openFromMenu(page, 'Digest lab');
   await page.getByRole('textbox', { name: 'Text to digest' }).waitFor();
 }
 

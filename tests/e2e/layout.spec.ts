@@ -1,7 +1,7 @@
 import { wakeEngine } from '../support/browser-actions';
 import { START_PAGE_BYTES, weighStartPage } from '../support/script-weight';
 import { test } from './finished-incident';
-import { clickMark, expect, inspector, marks, region, tab } from './support';
+import { clickMark, expect, inspector, marks, openStart, region, tab } from './support';
 
 const overhang = (page) => page.evaluate(() => document.documentElement.scrollWidth - innerWidth);
 
@@ -9,7 +9,7 @@ for (const width of [1440, 1024, 390]) {
   test(`no page scrolls sideways at ${width} pixels`, async ({ page }) => {
     await page.setViewportSize({ width, height: 800 });
     await expect.poll(() => overhang(page)).toBeLessThanOrEqual(0);
-    for (const path of ['/', '/digest/', '/spend/']) {
+    for (const path of ['/', '/scenarios/', '/digest/', '/spend/']) {
       await page.goto(path);
       await expect.poll(() => overhang(page)).toBeLessThanOrEqual(0);
     }
@@ -27,6 +27,13 @@ test('the start page stays light with a session listed, and starts the engine on
   expect(bytes).toBeLessThan(START_PAGE_BYTES);
   expect(page.workers()).toEqual([]);
   await wakeEngine(page);
+});
+
+test('the start page shows its picture and all its ways in without scrolling', async ({ page }) => {
+  await page.setViewportSize({ width: 1280, height: 800 });
+  await openStart(page);
+  await expect(page.getByRole('img', { name: /^A bar for each of \d+ steps/ })).toBeInViewport({ ratio: 1 });
+  await expect(page.getByRole('group', { name: 'Other things to do' })).toBeInViewport({ ratio: 1 });
 });
 
 test('a narrow screen shows the panes as tabs, and a mark brings up the inspector', async ({ page }) => {

@@ -3,7 +3,7 @@ import { expectAccessible } from './axe';
 import { goTo, held, picker, says, test } from './models-support';
 import { asksBeforeClosing, fillStorage } from './full-storage';
 import { note } from './storage-support';
-import { button, download, expect, expectStop, inspector, region, runStatus } from './support';
+import { button, download, expect, expectStop, inspector, openFromMenu, region, runStatus } from './support';
 
 const cell = (page: Page, name: RegExp) => region(page, 'Pass rate').getByRole('link', { name });
 const tick = (page: Page, name: string) => page.getByRole('checkbox', { name, exact: true }).check();
@@ -58,7 +58,7 @@ test('a connected model runs once its cost is accepted, outlasts full storage, a
   page,
   server,
 }) => {
-  await page.getByRole('navigation').getByRole('link', { name: 'Matrix' }).click();
+  await openFromMenu(page, 'Matrix');
   await button(page, 'Clear scenarios').click();
   await button(page, 'Clear policies').click();
   await tick(page, 'failing-build');

@@ -1,5 +1,5 @@
 import { scenarioById } from '../../lib/demo/scenarios/scenarios';
-import { button, expect, expectStop, openStart, region, tab, test } from './support';
+import { button, expect, expectStop, openFromMenu, openStart, region, tab, test } from './support';
 
 const { checks } = scenarioById('failing-build').createTask(1).grade([]);
 const yourWindow = (page) => region(page, 'Your window');
@@ -24,7 +24,7 @@ test('a learner wins from what the window shows, across a reload, and the run is
   page,
 }) => {
   await openStart(page);
-  await region(page, 'Learn').getByRole('link', { name: 'Play the model' }).click();
+  await openFromMenu(page, 'Be the model');
   await button(page, 'Start').click();
   await call(page, 'run_tests');
   await expect(yourWindow(page)).toContainText('This is not the content.');

@@ -37,9 +37,26 @@ const start: Tour = async (page, look) => {
   await expectStop(page, 'answered');
   await openStart(page);
   await region(page, 'Saved sessions').getByRole('listitem').waitFor();
+  await button(page, 'More pages').click();
+  await look('the example, saved sessions and the menu');
+  await page.keyboard.press('Escape');
+  await button(page, 'Show me how').click();
+  await lookAndClose(page, look, 'how to watch an agent');
   await page.locator('input[type=file]').first().setInputFiles(LOG_FILE);
   await page.getByRole('textbox', { name: 'Question' }).waitFor();
-  await look('saved sessions and a file to ask about');
+  await look('a file to ask about');
+};
+
+const scenarios: Tour = async (page, look) => {
+  await openStart(page);
+  await page.getByRole('link', { name: 'another scenario' }).click();
+  await page.getByRole('article').first().waitFor();
+  await look('cards');
+  await button(page, /^Choose the model and policy/)
+    .first()
+    .click();
+  await page.getByRole('combobox', { name: 'Policy' }).selectOption({ label: 'More policies…' });
+  await look('all policies');
 };
 
 const scenario: Tour = async (page, look) => {
@@ -209,6 +226,7 @@ const spend: Tour = async (page, look) => {
 /** Each route, and ways through its states. */
 export const TOURS: Record<string, Record<string, Tour>> = {
   '/': { start },
+  '/scenarios/': { scenarios },
   '/session/': { scenario, transcript },
   '/spend/': { spend },
   '/digest/': { lab },

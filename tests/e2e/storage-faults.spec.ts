@@ -25,6 +25,7 @@ import {
   expect,
   expectStop,
   inspector,
+  openFromMenu,
   openStart,
   region,
   test,
@@ -94,7 +95,7 @@ test('storage is full: a comparison and a game offer the same ways out', async (
   expect(await asksBeforeClosing(page)).toBe(true);
 
   await page.getByRole('banner').getByRole('link').first().click();
-  await page.getByRole('link', { name: 'Play the model' }).click();
+  await openFromMenu(page, 'Be the model');
   await button(page, 'Start').click();
   await expect(button(page, 'Export this session')).toBeVisible();
   await button(page, 'Give up').click();

@@ -65,7 +65,7 @@ export async function stallInOffload(page: Page) {
       addEventListener.call(this, type, (event) => stalled.has(this) || listener(event));
     };
   });
-  await page.getByRole('link', { name: 'Run the incident' }).click();
+  await page.getByRole('link', { name: 'Run the example' }).click();
   await expect.poll(() => strayChunks(page)).toHaveLength(3);
   return worker;
 }

@@ -5,7 +5,18 @@ import { startFileHost } from '../support/file-host';
 import { exportAs, exportItem } from './exports';
 import { boilerLog, FAULT } from './logs';
 import { NOISY_FOLDER } from './spend-files';
-import { button, choosePolicy, download, drop, expect, expectStop, openStart, region, test } from './support';
+import {
+  button,
+  choosePolicy,
+  download,
+  drop,
+  expect,
+  expectStop,
+  openFromMenu,
+  openStart,
+  region,
+  test,
+} from './support';
 
 // These need a second build, which `npm run test:install` makes.
 let host: Awaited<ReturnType<typeof startFileHost>>;
@@ -47,7 +58,7 @@ test('the icon is served under the sub-path', async ({ page }) => {
 });
 
 test('Monaco, SQLite and the sandbox load', async ({ page, file }) => {
-  await page.getByRole('link', { name: 'Digest lab' }).click();
+  await openFromMenu(page, 'Digest lab');
   await drop(page, file('boiler.log', boilerLog), region(page, 'Drop zone'));
   const pane = region(page, 'Try a retrieval');
   for (const [tool, name, source, reply] of [
@@ -78,11 +89,11 @@ test('the spend page offers the drop alone, and keeps the sub-path', async ({ pa
 });
 
 test('the other pages that rewrite their address keep the sub-path', async ({ page }) => {
-  await region(page, 'Learn').getByRole('link', { name: 'Play the model' }).click();
+  await openFromMenu(page, 'Be the model');
   await button(page, 'Start').click();
   await expect(page).toHaveURL(under('/play/\\?id='));
 
-  await page.getByRole('navigation').getByRole('link', { name: 'Matrix' }).click();
+  await openFromMenu(page, 'Matrix');
   await page.getByRole('checkbox', { name: 'Truncate', exact: true }).click();
   await expect(page).toHaveURL(under('/matrix/\\?'));
 

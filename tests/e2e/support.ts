@@ -130,6 +130,13 @@ export async function choosePolicy(scope: Scope, id: string) {
   await scope.getByRole('dialog', { name: 'All policies' }).locator(`button[value="${id}"]`).click();
 }
 
+/** Goes to one of the specialist pages, through the top bar's menu. */
+export async function openFromMenu(page: Page, name: 'Compare' | 'Matrix' | 'Digest lab' | 'Be the model') {
+  const places = page.getByRole('navigation', { name: 'Main' });
+  await button(places, /^(More pages|Menu: )/).click();
+  await places.getByRole('link', { name: new RegExp(`^${name}`) }).click();
+}
+
 /** Opens a pane beside the conversation or, on a narrow screen, brings its tab to the front. */
 export async function showPane(page: Page, name: string) {
   const control = tab(page.getByRole('tablist', { name: 'Panes' }), name).or(

@@ -16,6 +16,7 @@ import {
   inspector,
   keepInspectorOpen,
   marks,
+  openFromMenu,
   openStart,
   openTranscript,
   region,
@@ -164,7 +165,7 @@ test('the budget says where it is from, and an edited one is kept', async ({ pag
 
 test('a transcript opens from the lab, and from on top of an editor', async ({ page, file }) => {
   await openStart(page);
-  await page.getByRole('link', { name: 'Digest lab' }).click();
+  await openFromMenu(page, 'Digest lab');
   await expect(title(page)).toHaveText('Digest lab');
   await drop(page, file('pumps.jsonl', pumps));
   await expect(title(page)).toHaveText('Check the pumps');
@@ -178,7 +179,7 @@ test('a transcript opens from the lab, and from on top of an editor', async ({ p
   await expect(title(page)).toHaveText('Check the valves');
 
   await drop(page, file('boiler.log', boilerLog));
-  await expect(page.getByRole('group', { name: 'Drop zone' })).toContainText('boiler.log');
+  await expect(page.getByRole('group', { name: 'Your question' })).toContainText('boiler.log');
 });
 
 test('markup in a transcript is only ever text', async ({ page, file }) => {

@@ -165,7 +165,7 @@ test('a point on the curve sets the threshold, in the JSON too, at the cost that
   await settled(page);
   await expect(cells(page, 'Cost').last()).toContainText(cost);
   await tab(page, 'Controls').click();
-  await expect(slider(page, 'Threshold')).toHaveAttribute('aria-valuetext', '500');
+  await expect(slider(page, 'Threshold')).toHaveAttribute('aria-valuetext', '500 tokens');
 });
 
 test("knobs that are turned back give the preset again, and the curve has the table's cost", async ({
@@ -178,7 +178,7 @@ test("knobs that are turned back give the preset again, and the curve has the ta
     await settled(page);
     await expect(page.locator('figure')).toHaveAttribute('aria-busy', 'false');
     const threshold = await slider(page, 'Threshold').getAttribute('aria-valuetext');
-    const point = page.locator('figure title', { hasText: new RegExp(`^${threshold} tokens`) });
+    const point = page.locator('figure title', { hasText: new RegExp(`^${threshold}`) });
     await expect(cells(page, 'Cost').last()).toContainText(/\$[\d.]+\d/.exec(await point.textContent())[0]);
     await toggle(page, 'Shorten large results').uncheck();
     await toggle(page, 'Shorten large results').check();

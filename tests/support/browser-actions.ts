@@ -22,7 +22,7 @@ export async function openStart(page: Page, origin = '') {
 /** The start page has no engine until the user reaches for something. Waits until its code has run. */
 export async function wakeEngine(page: Page) {
   const started = page.workers()[0] ?? page.waitForEvent('worker');
-  await page.getByRole('link', { name: 'Run the incident' }).hover();
+  await page.getByRole('link', { name: 'Run the example' }).hover();
   // The page waits on a lock of the engine's, to learn of its death.
   const isWatched = async () =>
     (await navigator.locks.query()).pending.some(({ name }) => name.startsWith('spillway/worker/'));

@@ -9,7 +9,7 @@ import { newContents } from '../payload/contents';
 // The incident's runs have a file of their own.
 it.each(SCENARIO_CARDS.filter(({ id }) => id !== 'incident'))(
   "$id: its card's second policy passes, and its first fails or costs half as much again",
-  async ({ id, contrast }) => {
+  async ({ id, contrast, bothPass = false }) => {
     const [worse, better] = await Promise.all(
       contrast.map((policy) =>
         runScenario({
@@ -23,6 +23,7 @@ it.each(SCENARIO_CARDS.filter(({ id }) => id !== 'incident'))(
     );
     expect(better.stop).toMatchObject({ reason: 'answered', grade: { passed: true } });
     expect(worse.stop.reason).not.toBe('error');
-    expect(!worse.stop.grade.passed || totalsOf(worse).costUsd > 1.5 * totalsOf(better).costUsd).toBe(true);
+    expect(worse.stop.grade.passed).toBe(bothPass);
+    if (bothPass) expect(totalsOf(worse).costUsd).toBeGreaterThan(1.5 * totalsOf(better).costUsd);
   },
 );

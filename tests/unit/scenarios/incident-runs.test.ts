@@ -1,9 +1,11 @@
+import { format, resolveConfig } from 'prettier';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { renderPointer } from '@/lib/core/digest/pointer';
 import { presetById } from '@/lib/agent/presets';
 import { incident } from '@/lib/demo/scenarios/incident/incident';
 import { drawIncident } from '@/lib/demo/scenarios/incident/data';
 import type { Block } from '@/lib/core/session/blocks';
+import { exampleFigures } from './example-figures';
 import { runIncident, seeds } from './run-incident';
 
 type Run = Awaited<ReturnType<typeof runIncident>>;
@@ -66,6 +68,15 @@ describe('the incident under spillway', () => {
       const { text } = renderPointer(facts, contents.counter, 200);
       expect(text).toContain(`${plot.cause.failure.reason} pod/${plot.cause.pod}`);
     });
+  });
+
+  // After a change to the run, redraw it: npx vitest run tests/unit/scenarios/incident-runs.test.ts -t 'start page' -u
+  it('is the run that the start page draws', async () => {
+    const figures = exampleFigures(runs.get(1)!.session);
+    expect(figures.passed).toBe(true);
+    const filepath = `${import.meta.dirname}/../../../components/start/example-run.json`;
+    const options = { ...(await resolveConfig(filepath)), filepath };
+    await expect(await format(JSON.stringify(figures), options)).toMatchFileSnapshot(filepath);
   });
 
   it('writes the same log twice', async () => {

@@ -1,9 +1,7 @@
-import { FileDown } from 'lucide-react';
 import type { ReactNode } from 'react';
 import { DEFAULT_BUDGET } from '@/lib/core/session/defaults';
 import {
   askAboutAttached,
-  attach,
   detach,
   dropQuestion,
   setQuestion,
@@ -11,54 +9,22 @@ import {
   useQuestion,
 } from '@/lib/state/drop-store';
 import { FileList } from '../chat/file-list';
-import { FileButton } from '../shell/file-button';
-import { useGoToSession, useOpenFiles } from '../shell/use-open-files';
+import { useGoToSession } from '../shell/use-open-files';
 import { Button, Field, Input } from '../ui/controls';
-import { Link } from '../ui/link';
 import { Toolbar } from '../ui/pane';
 import { useRunSettings } from '../workbench/settings-fields';
 import styles from './start.module.css';
 
-const DEFAULT_QUESTION = 'What went wrong?';
+const DEFAULT_QUESTION = 'Summarise this file';
 
-export function DropZone(): ReactNode {
-  const isAsking = useDropStore((state) => state.isAsking);
-  const openFiles = useOpenFiles();
-  return (
-    <div className={styles.drop} data-empty={!isAsking || undefined} role="group" aria-label="Drop zone">
-      {isAsking ? (
-        <Question />
-      ) : (
-        <>
-          <FileDown size={28} strokeWidth={1.6} />
-          <h2>Drop a transcript, or a log to ask about</h2>
-          <p className="muted">
-            Several files, a folder, an archive or a saved .spillway session work too, on any page. A folder
-            of sessions shows <Link href="/spend/">where the money goes</Link>.
-          </p>
-          <div className={styles.buttons}>
-            <FileButton takes="files" onPick={openFiles}>
-              Choose files
-            </FileButton>
-            <FileButton takes="folder" onPick={openFiles}>
-              Choose a folder
-            </FileButton>
-            <Button onClick={() => attach([])}>Start a chat</Button>
-          </div>
-        </>
-      )}
-    </div>
-  );
-}
-
-function Question(): ReactNode {
+export function Question(): ReactNode {
   const { attached, refusal } = useDropStore();
   const { text: question = '' } = useQuestion();
   const goToSession = useGoToSession();
   const hasFiles = attached.length > 0;
   const [fields, settings] = useRunSettings({ budget: DEFAULT_BUDGET, needsRealModel: !hasFiles });
   return (
-    <>
+    <div className={styles.question} role="group" aria-label="Your question">
       <h2>
         {hasFiles ? `Ask about ${attached.length === 1 ? 'this file' : 'these files'}` : 'Start a chat'}
       </h2>
@@ -92,6 +58,6 @@ function Question(): ReactNode {
           {refusal.reason}
         </details>
       )}
-    </>
+    </div>
   );
 }

@@ -20,8 +20,28 @@ const RIGHT_OPTIONS = {
   'editable-context': [0, 2],
 };
 
+/** Saved progress holds positions: of a part, a look, a prediction and a choice. So none of them may move. */
+const SHAPES = {
+  budget: ['3 2 budget', '3 1 -+-'],
+  offloading: ['3 2 -+-', '3 1 +--'],
+  pointers: ['3 1 --+', '2 1 offload.pointerTokens'],
+  retrieval: ['3 1 -++', '3 2 -++'],
+  compaction: ['3 1 -++', '2 1 --+'],
+  cache: ['3 2 clear.batchTokens', '3 1 -+-'],
+  'when-not': ['3 2 offload.over.tokens', '3 1 offload.over.tokens'],
+  memory: ['3 2 -+-', '3 1 -+-'],
+  'sub-agents': ['3 1 --+', '3 1 +--'],
+  'editable-context': ['3 2 -+-', '3 1 +--'],
+};
+
 describe.each(BUILT_IN_LESSONS)('the lesson $key', ({ key, data }) => {
   const lesson = parseLesson(data);
+
+  it('has the shape that saved progress refers to', () => {
+    const shapeOf = ({ predict, look, change }) =>
+      `${predict.options.length} ${look.length} ${change.choices?.map(({ hint }) => (hint ? '-' : '+')).join('') ?? change.number.setting}`;
+    expect(lesson.parts.map(shapeOf)).toEqual(SHAPES[key]);
+  });
 
   it('has no figure typed into its text', () => {
     const texts = lesson.parts.flatMap(textsOf).map(({ content }) => content);

@@ -1,4 +1,3 @@
-import { Check, Circle, X } from 'lucide-react';
 import { type FormEvent, type ReactNode } from 'react';
 import type { Attempt, OpenPart } from '@/lib/demo/lessons/marking';
 import { firstNumber } from '@/lib/demo/lessons/settings';
@@ -8,8 +7,8 @@ import { formatInteger } from '@/lib/core/text/format';
 import { Button, Field } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
 import { numberIn, NumberInput } from '../ui/number-input';
-import { LessonText, Verdict, Words } from './lesson-text';
-import styles from './lesson.module.css';
+import { CheckList } from './check-list';
+import { LessonText, Verdict } from './lesson-text';
 import { Options } from './options';
 
 interface ChangeProps {
@@ -61,22 +60,7 @@ export function ChangeStage({ open: { part, scope }, tried, attempt, onTry }: Ch
       <Button type="submit" looks={marked?.passed ? [] : ['primary']} disabled={entry === ''}>
         {isRunning ? 'Running…' : 'Run and check'}
       </Button>
-      <ul className={styles.checks} aria-label="The check">
-        {check.map(({ label }, at) => (
-          <li key={at} data-right={marked?.results[at]}>
-            {!marked ? (
-              <Circle aria-label="Not checked yet" />
-            ) : marked.results[at] ? (
-              <Check aria-label="Met" />
-            ) : (
-              <X aria-label="Not met" />
-            )}
-            <span>
-              <Words text={label} scope={scope} />
-            </span>
-          </li>
-        ))}
-      </ul>
+      <CheckList labels={check.map(({ label }) => label)} results={marked?.results} scope={scope} />
       {!attempt.isPending && <ErrorNotice error={attempt.error} />}
       <div aria-live="polite">
         {marked && (

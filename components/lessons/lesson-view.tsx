@@ -1,4 +1,4 @@
-import { useCallback, useEffect, type ReactNode } from 'react';
+import { useCallback, type ReactNode } from 'react';
 import { useLoaded } from '@/lib/state/engine-calls';
 import { findLesson, NO_PROGRESS, useLessonProgress, type KeyedLesson } from '@/lib/state/lesson-library';
 import { TopBar } from '../shell/top-bar';
@@ -19,7 +19,9 @@ export function LessonView({ lessonKey }: { lessonKey: string }): ReactNode {
     <>
       <TopBar place="Lessons" />
       <main className={workbench.waiting}>
-        <Pending error={error}>Opening…</Pending>
+        <Pending error={error}>
+          Opening the lesson. A new one is first tried out, to see that it can be finished…
+        </Pending>
         {error && <ButtonLink href="/lessons/">All lessons</ButtonLink>}
       </main>
     </>
@@ -30,8 +32,5 @@ function OpenLesson({ keyed }: { keyed: KeyedLesson }): ReactNode {
   const { key, lesson } = keyed;
   const progress = useLessonProgress((state) => state.byLesson[key]) ?? NO_PROGRESS;
   const index = Math.min(progress.part, lesson.parts.length - 1);
-  useEffect(() => {
-    document.title = `${lesson.title} · Spillway`;
-  }, [lesson]);
   return <PartView key={index} keyed={keyed} index={index} progress={progress} />;
 }

@@ -1,27 +1,62 @@
-import { EyeOff } from 'lucide-react';
 import { useEffect, useMemo, useRef, type ReactNode } from 'react';
-import { BUILT_IN_AGENT } from '@/lib/core/session/model-names';
-import type { Part } from '@/lib/demo/lessons/format';
-import { scenarioCard, settingsOf } from '@/lib/demo/lessons/settings';
-import type { OpenSession } from '@/lib/state/open-session';
-import { useSessionStore } from '@/lib/state/session-store';
-import { formatInteger } from '@/lib/core/text/format';
-import { ErrorNotice } from '../ui/feedback';
+import { concealedAt, type Feature } from '@/lib/demo/lessons/features';
+import type { Look } from '@/lib/demo/lessons/format';
+import { useDraft } from '@/lib/state/drafts';
+import { useOpenSession } from '@/lib/state/open-session';
+import { cancelActivity, useSessionStore } from '@/lib/state/session-store';
+import { Timeline } from '../timeline/timeline';
+import { Button, Switch } from '../ui/controls';
+import { Empty, ErrorNotice, ProgressLine } from '../ui/feedback';
 import { useMediaQuery } from '../ui/hooks';
-import { Facts } from '../ui/pane';
+import { useIsShown } from '../workbench/concealed';
 import { FiguresStrip } from '../workbench/figures-strip';
 import { useIsNarrow } from '../workbench/pane-row';
 import { Panes } from '../workbench/panes';
+import { RunStatus } from '../workbench/run-status';
+import { SessionActions } from '../workbench/session-actions';
 import { TraceSelection } from '../workbench/trace-selection';
+import { threadHeading } from '../workbench/wording';
 import styles from './lesson.module.css';
-import type { Showing } from './use-part';
+
+const useShowsEverything = (): ReturnType<typeof useDraft<boolean>> => useDraft('lessons show everything');
+
+/** What the workbench leaves out at this point of a lesson. A real model's run needs all of it, for its text and Stop. */
+export function useConcealed(now: Parameters<typeof concealedAt>, isModelRun: boolean): Feature[] {
+  const [showsEverything] = useShowsEverything();
+  const [key, part, stage] = now;
+  return useMemo(
+    () => (showsEverything || isModelRun ? [] : concealedAt(key, part, stage)),
+    [showsEverything, isModelRun, key, part, stage],
+  );
+}
+
+export function LessonActions(): ReactNode {
+  const open = useOpenSession();
+  return open && <SessionActions open={open} />;
+}
+
+interface WorkbenchProps {
+  /** A new object brings its pane to the front again. */
+  showing: { pane?: Look['pane'] };
+  /** Offers the switch between what has been taught and everything. */
+  canConceal?: boolean;
+}
 
 /** The workbench itself, with the lesson's pane outlined. */
-export function LessonWorkbench({ open, showing }: { open: OpenSession; showing: Showing }): ReactNode {
+export function LessonWorkbench({ showing, canConceal }: WorkbenchProps): ReactNode {
   const { pane } = showing;
+  const open = useOpenSession();
   const error = useSessionStore((state) => state.error);
+  const [showsEverything = false, setShowsEverything] = useShowsEverything();
+  const [hasPanes, hasTranscript, hasSearch] = [
+    useIsShown('panes'),
+    useIsShown('transcript'),
+    useIsShown('search'),
+  ];
+  // The strip's figures are of handles and the cache, which is taught later.
+  const hasFigures = useIsShown('cache');
   const isNarrow = useIsNarrow();
-  const fitsTwo = useMediaQuery('(max-width: 1279px)') && !isNarrow;
+  const fitsTwo = useMediaQuery('(max-width: 1599px)') && !isNarrow;
   const front = useMemo(() => showing.pane && { pane: showing.pane }, [showing]);
   const element = useRef<HTMLDivElement>(null);
   useEffect(() => {
@@ -34,36 +69,52 @@ export function LessonWorkbench({ open, showing }: { open: OpenSession; showing:
     );
     return () => clearTimeout(timer);
   }, [showing, front, isNarrow]);
+  if (!open) return <Starting />;
+
+  const leaveOut =
+    !hasTranscript || (fitsTwo && pane === 'Window') ? 'Transcript' : fitsTwo ? 'Window' : undefined;
   return (
     <div ref={element} className={styles.bench} data-outlined={pane}>
-      <FiguresStrip open={open} isFixed />
+      <div className={styles.benchHeading}>
+        {hasFigures ? (
+          <FiguresStrip open={open} isFixed />
+        ) : (
+          <section className={styles.title} aria-label="Figures">
+            <h1>{threadHeading(open.session, open.thread)}</h1>
+            <RunStatus open={open} />
+          </section>
+        )}
+        {canConceal && (
+          <Switch label="Show everything" checked={showsEverything} onChange={setShowsEverything} />
+        )}
+      </div>
       <ErrorNotice error={error} />
-      <Panes
-        open={open}
-        front={front}
-        isGuided
-        leaveOut={fitsTwo ? (pane === 'Window' ? 'Transcript' : 'Window') : undefined}
-      />
-      <TraceSelection />
+      {hasPanes ? (
+        <Panes open={open} front={front} isGuided leaveOut={leaveOut} />
+      ) : (
+        <div className={styles.alone}>
+          <Timeline open={open} />
+        </div>
+      )}
+      {hasSearch && <TraceSelection />}
     </div>
   );
 }
 
-/** Shown in place of the workbench until the learner has made a prediction. */
-export function PredictFirst({ part }: { part: Part }): ReactNode {
-  const { scenario, seed, budget, policy } = useMemo(() => settingsOf(part), [part]);
+/** Until a run has logged something, as while a real model loads. */
+function Starting(): ReactNode {
+  const { error, progress, activity } = useSessionStore();
   return (
-    <div className={styles.curtain}>
-      <EyeOff size={26} />
-      <h1>Predict first. Then the run appears here.</h1>
-      <Facts
-        facts={[
-          ['Task', `${scenarioCard(scenario).title} (seed ${seed})`],
-          ['Policy', policy.name],
-          ['Budget', `${formatInteger(budget)} tokens`],
-          ['Model', BUILT_IN_AGENT],
-        ]}
-      />
+    <div className={styles.curtain} role="status">
+      <h1 className="visually-hidden">The run</h1>
+      {error ? (
+        <ErrorNotice error={error} />
+      ) : progress ? (
+        <ProgressLine progress={progress} />
+      ) : (
+        <Empty>Starting…</Empty>
+      )}
+      {activity === 'running' && <Button onClick={cancelActivity}>Cancel</Button>}
     </div>
   );
 }

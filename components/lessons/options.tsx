@@ -6,7 +6,7 @@ import styles from './lesson.module.css';
 interface OptionsProps {
   legend: string;
   options: { label: string }[];
-  scope: Scope;
+  scope?: Scope;
   chosen?: number;
   isLocked?: boolean;
   noteOf?(index: number): string | undefined;

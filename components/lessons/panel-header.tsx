@@ -1,28 +1,25 @@
-import { Download, Link2, RotateCcw } from 'lucide-react';
+import { RotateCcw } from 'lucide-react';
 import type { ReactNode } from 'react';
-import { linkTo } from '@/lib/state/shared-link';
-import { forgetProgress, lessonUrl, type KeyedLesson } from '@/lib/state/lesson-library';
+import { lessonNumber, versionOf, type LessonCard } from '@/lib/demo/lessons/course';
+import { forgetProgress } from '@/lib/state/lesson-library';
 import { confirmFirst } from '../ui/confirm';
-import { Badge, Button, IconButton, Input } from '../ui/controls';
+import { Badge, IconButton } from '../ui/controls';
 import { Link } from '../ui/link';
-import { ModalButton } from '../ui/modal';
+import { GlossaryButton } from './glossary';
 import styles from './lesson.module.css';
-import { downloadLesson, ShareButton } from './sharing';
+import { ShareButton } from './sharing';
 
 const PHASES = ['Predict', 'Look', 'Change'];
 
-export function PanelHeader({
-  keyed,
-  index,
-  phase,
-}: {
-  keyed: KeyedLesson;
-  index: number;
-  phase: string;
-}): ReactNode {
-  const { key, lesson, packed } = keyed;
+export interface Position {
+  part: number;
+  /** Only in a lesson whose parts have these three. */
+  phase?: string;
+}
 
-  const url = lessonUrl(keyed);
+export function PanelHeader({ card, part, phase }: Position & { card: LessonCard }): ReactNode {
+  const { key, title, parts } = card;
+  const number = lessonNumber(key);
   const startAgain = (): void =>
     confirmFirst({
       question: 'Start this lesson again?',
@@ -35,39 +32,33 @@ export function PanelHeader({
     <header>
       <div className={styles.row}>
         <Link href="/lessons/">All lessons</Link>
-        {packed && <Badge>Loaded, not built in</Badge>}
         <span className={styles.tools}>
+          <GlossaryButton looks={['quiet']} />
           <IconButton quiet label="Start again" onClick={startAgain}>
             <RotateCcw />
           </IconButton>
-          <ModalButton icon={<Link2 />} label="Share this lesson">
-            <p>
-              The link opens it in any browser that can reach this address, and holds none of your answers.
-              The file can be edited into a lesson of your own.
-            </p>
-            <Input readOnly aria-label="Link" value={linkTo(url)} onFocus={({ target }) => target.select()} />
-            <div className={styles.row}>
-              <Button onClick={() => downloadLesson(lesson)}>
-                <Download />
-                Download the file
-              </Button>
-              <ShareButton url={url} />
-            </div>
-          </ModalButton>
+          <ShareButton lessonKey={key} label="Share this lesson" />
         </span>
       </div>
-      <h2>{lesson.title}</h2>
+      <h2>{title}</h2>
+      {number < 0 && (
+        <div>
+          <Badge>Not built in · version {versionOf(key)}</Badge>
+        </div>
+      )}
       <div className={styles.row}>
         <small>
-          Part {index + 1} of {lesson.parts.length}
+          {number < 0 ? 'Part' : `Lesson ${number}, part`} {Math.min(part + 1, parts)} of {parts}
         </small>
-        <ol className={styles.phases} aria-label="Stages">
-          {PHASES.map((name) => (
-            <li key={name} aria-current={name === phase ? 'step' : undefined}>
-              {name}
-            </li>
-          ))}
-        </ol>
+        {phase && (
+          <ol className={styles.phases} aria-label="Stages">
+            {PHASES.map((name) => (
+              <li key={name} aria-current={name === phase ? 'step' : undefined}>
+                {name}
+              </li>
+            ))}
+          </ol>
+        )}
       </div>
     </header>
   );

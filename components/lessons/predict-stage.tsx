@@ -1,21 +1,27 @@
 import { useState, type FormEvent, type ReactNode } from 'react';
-import type { OpenPart } from '@/lib/demo/lessons/marking';
+import type { Scope } from '@/lib/demo/lessons/values';
 import { Button } from '../ui/controls';
 import { LessonText, Verdict } from './lesson-text';
 import { Options } from './options';
 
 interface PredictProps {
-  open: OpenPart;
+  intro: string;
+  predict: { question: string; options: { label: string }[]; hint: string; explain: string };
+  scope?: Scope;
+  rightOption: number;
   guesses: number[];
   onGuess(option: number): void;
 }
 
 export function PredictStage({
-  open: { part, scope, rightOption },
+  intro,
+  predict,
+  scope,
+  rightOption,
   guesses,
   onGuess,
 }: PredictProps): ReactNode {
-  const { question, options, hint, explain } = part.predict;
+  const { question, options, hint, explain } = predict;
   const [chosen, setChosen] = useState(guesses.at(-1));
   const isRight = guesses.includes(rightOption);
   function commit(event: FormEvent): void {
@@ -24,7 +30,7 @@ export function PredictStage({
   }
   return (
     <form onSubmit={commit}>
-      <LessonText text={part.intro} scope={scope} />
+      <LessonText text={intro} scope={scope} />
       <Options
         legend={question}
         options={options}
@@ -36,7 +42,7 @@ export function PredictStage({
       />
       {!isRight && (
         <Button type="submit" looks={['primary']} disabled={chosen === undefined || guesses.includes(chosen)}>
-          {guesses.length === 0 ? 'Commit, and see the run' : 'Answer again'}
+          {guesses.length === 0 ? 'Answer, and see the run' : 'Answer again'}
         </Button>
       )}
       <div aria-live="polite">

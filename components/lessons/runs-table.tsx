@@ -12,7 +12,8 @@ import styles from './lesson.module.css';
 interface RunsProps {
   open: OpenPart;
   yours?: LessonRun;
-  shown: LessonRun;
+  /** Absent while the workbench shows some other run. */
+  shown?: LessonRun;
   onShow(run: LessonRun): void;
 }
 
@@ -28,8 +29,8 @@ export function RunsTable({ open: { part, scope }, yours, shown, onShow }: RunsP
         <thead>
           <tr>
             <th>Run</th>
-            <th>Peak</th>
-            <th>Input</th>
+            <th>Largest window</th>
+            <th>Sent in all</th>
             <th>Cost</th>
           </tr>
         </thead>
@@ -46,15 +47,23 @@ export function RunsTable({ open: { part, scope }, yours, shown, onShow }: RunsP
                   </TextButton>
                   <small>{stop && outcomeWords(stop.reason, stop.grade?.passed)}</small>
                 </th>
-                <td>{formatCompact(peakTokens)}</td>
-                <td>{formatCompact(inputTokens)}</td>
+                <td>
+                  {formatCompact(peakTokens)}
+                  <small>tokens</small>
+                </td>
+                <td>
+                  {formatCompact(inputTokens)}
+                  <small>tokens</small>
+                </td>
                 <td>{formatUsd(costUsd)}</td>
               </tr>
             );
           })}
         </tbody>
       </table>
-      <Link href={sessionUrl({ type: 'saved', id: shown.id })}>Open this run in the full workbench</Link>
+      {shown && (
+        <Link href={sessionUrl({ type: 'saved', id: shown.id })}>Open this run in the full workbench</Link>
+      )}
     </div>
   );
 }

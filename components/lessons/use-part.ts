@@ -41,7 +41,7 @@ export function usePartRuns(
 }
 
 /** The run and pane that the lesson shows. Showing the same again makes a new object, so that effects rerun. */
-export interface Showing {
+interface Showing {
   run: LessonRun;
   pane?: Look['pane'];
 }
@@ -82,7 +82,11 @@ function partRunner(prices: PriceTable, isOpen: () => boolean): Runner {
 }
 
 /** Makes a run the workbench's open session. With no place, it shows the outcome. */
-function showRun({ id, session }: LessonRun, place?: Place, traced = ''): void {
+export function showRun(
+  { id, session }: Pick<LessonRun, 'id' | 'session'>,
+  place?: Place,
+  traced = '',
+): void {
   openSession({
     id,
     view: place && { thread: place.thread, step: place.step, selection: place.selection },

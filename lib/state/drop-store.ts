@@ -55,14 +55,16 @@ export function showDropError(error: string): undefined {
   setState({ reading: undefined, error });
 }
 
+export async function fetchRecording(name: string): Promise<DroppedFile> {
+  const response = await fetch(withBasePath(`/recordings/${name}`)).catch(() => undefined);
+  if (!response?.ok) throw new Error('The recording could not be fetched. Check your connection.');
+  return { name, blob: await response.blob() };
+}
+
 export const openRecording = (name: string): string =>
   openSession({
     activity: 'opening',
-    async work(id, onUpdate) {
-      const response = await fetch(withBasePath(`/recordings/${name}`)).catch(() => undefined);
-      if (!response?.ok) throw new Error('The recording could not be fetched. Check your connection.');
-      return callEngine('openSessionFile', id, { name, blob: await response.blob() }, onUpdate);
-    },
+    work: async (id, onUpdate) => callEngine('openSessionFile', id, await fetchRecording(name), onUpdate),
   });
 
 export const dismissDrop = (): void => setState({ error: undefined });

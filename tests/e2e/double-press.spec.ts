@@ -117,7 +117,7 @@ test('a double click on Next skips no look, and starting again or removing a les
   await drop(page, file('mine.json', JSON.stringify(lesson)));
   const panel = region(page, 'Lesson');
   await panel.getByRole('radio').nth(1).check();
-  await button(panel, 'Commit, and see the run').click();
+  await button(panel, 'Answer, and see the run').click();
   const expectFirstLook = () => expect(panel).toContainText('· 1 of 2');
   await doubleClick(button(panel, 'Next'), expectFirstLook);
   await button(panel, 'Start again').click();
@@ -125,7 +125,7 @@ test('a double click on Next skips no look, and starting again or removing a les
   await expectFirstLook();
   await button(panel, 'Start again').click();
   await button(page, 'Erase and start again').click();
-  await expect(button(panel, 'Commit, and see the run')).toBeVisible();
+  await expect(button(panel, 'Answer, and see the run')).toBeVisible();
 
   await page.getByRole('link', { name: 'All lessons' }).click();
   await button(page, 'Remove Mine').click();

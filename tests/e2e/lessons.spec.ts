@@ -1,11 +1,12 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import type { Locator, Page } from '@playwright/test';
+import { COURSE } from '@/lib/demo/lessons/course';
 import type { Lesson, Part } from '@/lib/demo/lessons/format';
+import { RECORDINGS } from '@/lib/demo/recordings';
 import { changesOnOffer } from '../support/lessons';
 import { button, download, drop, expect, expectStep, expectStop, inspector, region, test } from './support';
 
 const FOLDER = 'lib/demo/lessons/built-in';
-const LESSON_COUNT = readdirSync(FOLDER).length;
 const lessonOf = (key: string): Lesson => JSON.parse(readFileSync(`${FOLDER}/${key}.json`, 'utf8'));
 
 const panelOf = (page: Page) => region(page, 'Lesson');
@@ -20,7 +21,7 @@ async function goOn(panel: Locator) {
 
 async function guess(panel: Locator, option: number): Promise<boolean> {
   await panel.getByRole('radio').nth(option).check();
-  await button(panel, /Commit, and see the run|Answer again/).click();
+  await button(panel, /Answer, and see the run|Answer again/).click();
   const mark = panel
     .locator('label')
     .nth(option)
@@ -55,38 +56,71 @@ async function completePart(page: Page, part: Part) {
   await goOn(panel);
 }
 
-/** Between them, these have every kind of look and of change. The unit tests run every part of every lesson. */
-test('completes lessons of each kind, and keeps few of their runs', async ({ page }) => {
-  test.slow();
-  async function complete(key: string, onward: string) {
-    const lesson = lessonOf(key);
-    await expect(panelOf(page).getByRole('heading', { level: 2 })).toHaveText(lesson.title);
-    for (const part of lesson.parts) await completePart(page, part);
-    await expect(panelOf(page)).toContainText(lesson.takeaway.split('\n')[0]);
-    await link(page, onward).click();
-  }
+test('starts with tokens, and shows only as much of the workbench as it has taught', async ({ page }) => {
+  const panel = panelOf(page);
   await page.goto('/lessons/');
-  await expect(page.getByText(`0 of ${LESSON_COUNT} done`)).toBeVisible();
-  await link(page, 'The window is a budget').click();
-  await complete('budget', 'Next lesson');
-  await complete('offloading', 'Next lesson');
-  await page.goto('/lessons/?lesson=when-not');
-  await complete('when-not', 'Next lesson');
-  await page.goto('/lessons/?lesson=editable-context');
-  await complete('editable-context', 'Back to the lessons');
-  await expect(page.getByText(`4 of ${LESSON_COUNT} done`)).toBeVisible();
+  await link(page, 'Tokens and the window').click();
+  await expect(button(panel, 'Next part')).toBeDisabled();
+  await page.getByLabel('Your text').fill('🦩');
+  await expect(region(page, 'Tokens')).toContainText('3 tokens for 1 character');
+  await goOn(panel);
+  const window = region(page, 'The window');
+  for (const steps of ['1 step', '2 steps', '3 steps']) {
+    await button(window, 'Send your text').click();
+    await expect(window.getByRole('img')).toHaveAccessibleName(new RegExp(steps));
+  }
+  await goOn(panel);
+  for (const steps of ['4 steps', '5 steps']) {
+    await button(window, 'Run the tests').click();
+    await expect(window.getByRole('img')).toHaveAccessibleName(new RegExp(steps));
+  }
+  await expect(window).toContainText('too many to send');
+  await goOn(panel);
+  await link(page, 'Next lesson').click();
 
-  await page.goto('/');
-  const saved = page.locator('a[href*="id=lesson-"]');
-  await expect(saved.first()).toBeVisible();
-  expect(await saved.count()).toBeLessThanOrEqual(8);
+  await expect(region(page, 'New words')).toContainText('Block');
+  await guess(panel, 2);
+  const timeline = region(page, 'Timeline');
+  const untaught = [region(page, 'Inspector'), timeline.getByText(/^cache miss/i), button(page, 'What if…')];
+  await expect(timeline.getByRole('slider')).toBeVisible();
+  for (const each of untaught) await expect(each).toBeHidden();
+  await page.getByLabel('Show everything').check();
+  for (const each of untaught) await expect(each).toBeVisible();
+
+  await button(panel, 'Glossary').click();
+  await page.getByRole('searchbox', { name: 'Find a word' }).fill('overflow');
+  await expect(page.getByRole('dialog').getByRole('term').first()).toHaveText('Overflow');
+});
+
+test('finishes the lesson on a real model with no download, and hands in', async ({ page, file }) => {
+  const panel = panelOf(page);
+  await page.goto('/lessons/?lesson=real-model');
+  for (const { passed, description } of RECORDINGS) {
+    if (!(await guess(panel, passed ? 0 : 1))) await guess(panel, 2);
+    await expect(panel).toContainText(description);
+    await goOn(panel);
+  }
+  await expect(panel.getByLabel('Your question')).toBeVisible();
+  await link(page, 'Back to the lessons').click();
+  await expect(page.getByText(`1 of ${COURSE.length} done`)).toBeVisible();
+
+  await button(page, 'Hand in').click();
+  await page.getByLabel('Your name').fill('=1+1');
+  const handedIn = await download(button(page, 'Save the file'));
+  await page.keyboard.press('Escape');
+  await link(page, 'Gather results').click();
+  await button(page, 'Choose files').waitFor();
+  await drop(page, [file('student.json', handedIn.bytes), file('essay.txt', 'My essay')]);
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('essay.txt: It is not JSON');
+  await expect(page.getByRole('row', { name: 'A real model' })).toContainText('1 of 1');
+  expect((await download(button(page, 'Download as a spreadsheet'))).bytes.toString()).toContain(`"'=1+1",`);
 });
 
 test('passes neither a wrong prediction nor a wrong change, even after a reload', async ({ page }) => {
   const [part] = lessonOf('offloading').parts;
   const panel = panelOf(page);
   await page.goto('/lessons/?lesson=offloading');
-  await expect(button(panel, 'Commit, and see the run')).toBeDisabled();
+  await expect(button(panel, 'Answer, and see the run')).toBeDisabled();
   await expect(region(page, 'Timeline')).toHaveCount(0);
 
   expect(await guess(panel, 0)).toBe(false);
@@ -133,6 +167,11 @@ test('loads a teacher’s lesson, and shares it as a link and as a file', async 
 
   part.intro = part.intro.replace('first.limit', 'first.budget');
   part.run.budget = 1500;
+  const tooTight = structuredClone(lesson);
+  tooTight.parts[0].change.number.max = 1002;
+  await drop(page, file('tight.json', JSON.stringify(tooTight)));
+  await expect(page.getByRole('main').getByRole('alert')).toContainText('cannot be finished');
+
   await drop(page, file('mended.json', Buffer.from(`\ufeff${JSON.stringify(lesson)}`, 'utf16le')));
   await expect(panelOf(page)).toContainText('<img src="/none.png"> The limit is 1,500.');
   await button(page, 'Share this lesson').click();
@@ -149,7 +188,7 @@ test('loads a teacher’s lesson, and shares it as a link and as a file', async 
   await link(otherPage, 'Back to the lessons').click();
   // It has the title of a built-in lesson, whose progress is untouched.
   await expect(region(otherPage, 'Your own lessons').getByRole('link', { name: lesson.title })).toContainText(
-    'Done',
+    /Version \w{6}.*Done/,
   );
   await expect(region(otherPage, 'The course').getByRole('link', { name: lesson.title })).toContainText(
     'Start',

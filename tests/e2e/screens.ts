@@ -184,10 +184,16 @@ const lessons: Tour = async (page, look) => {
   await page.goto('/lessons/');
   await page.getByRole('heading', { level: 1 }).waitFor();
   await look('list');
+  await page.goto('/lessons/?lesson=tokens');
+  await page.getByLabel('Your text').fill('🦩');
+  await button(panel, 'Next part').click();
+  await button(page, 'Send your text').click();
+  await page.getByText('Your messages').waitFor();
+  await look('primer');
   await page.goto('/lessons/?lesson=offloading');
   await panel.getByRole('radio').first().check();
   await look('prediction');
-  await button(panel, 'Commit, and see the run').click();
+  await button(panel, 'Answer, and see the run').click();
   await panel.getByRole('radio').nth(1).check();
   await button(panel, 'Answer again').click();
   await button(panel, 'Next').click();

@@ -13,7 +13,8 @@ export async function storedSettings() {
   // They look for a window as they load.
   const { useAgentSettings } = await import('../../lib/state/agent-settings');
   const { rememberKeys, setKey } = await import('../../lib/state/keys');
-  const { changeProgress, loadLessonFile } = await import('../../lib/state/lesson-library');
+  const { parseLessonText } = await import('../../lib/demo/lessons/parse-lesson');
+  const { addLesson, changeProgress } = await import('../../lib/state/lesson-library');
   const { usePaidRuns } = await import('../../lib/state/matrix-store');
   const { savePolicy } = await import('../../lib/state/policy-library');
   const { usePriceSettings } = await import('../../lib/state/price-settings');
@@ -35,7 +36,7 @@ export async function storedSettings() {
     table: { ...NO_OWN_PRICES, prices: [{ ...REFERENCE_PRICE, name: 'Ours', match: ['ours'] }] },
   });
   const lesson = readFileSync(join(import.meta.dirname, '../../lib/demo/lessons/built-in/budget.json'));
-  await loadLessonFile(new Blob([lesson]));
+  await addLesson(parseLessonText(String(lesson)));
   changeProgress('budget', () => ({ stage: 1, answers: { 0: { guesses: [1] } } }));
   const run = { scenario: 'incident', policy: 'spillway', seed: 1, passed: false, totals: null };
   usePaidRuns.setState({

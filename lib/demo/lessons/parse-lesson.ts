@@ -88,7 +88,7 @@ function checkRuns(part: Part, prefix: string): void {
     const isBudget = number.setting === 'budget';
     for (const value of [number.min, Math.min(number.min + number.step, number.max), number.max]) {
       if (isBudget && !(Number.isSafeInteger(value) && value > 0))
-        refuse('change.number', 'A budget is a whole number, 1 or more.');
+        refuse('change.number', 'A budget (the context limit) is a whole number, 1 or more.');
       atField(`${prefix}change.number`, () => settingsOf(part, variationOf(part, value)));
     }
   }

@@ -89,20 +89,24 @@ export const fill = (text: string, scope: Scope): Piece[] =>
         : piece.split(CODE).map((part, index) => ({ kind: index % 2 ? 'code' : 'plain', text: part })),
     );
 
-export function holds(condition: Condition, scope: Scope): boolean {
+/** For each comparison of a condition: 0 if it holds, -1 if the figure is too low, and 1 if it is too high. */
+export function missesOf(condition: Condition, scope: Scope): number[] {
   const { number } = valueOf(condition.figure, scope);
-  return COMPARISONS.every((comparison) => {
+  return COMPARISONS.flatMap((comparison) => {
     const operand = condition[comparison];
-    if (operand === undefined) return true;
+    if (operand === undefined) return [];
     const other =
       (typeof operand === 'string' ? valueOf(operand, scope).number : Number(operand)) *
       (condition.times ?? 1);
     return {
-      is: number === other,
-      below: number < other,
-      atMost: number <= other,
-      above: number > other,
-      atLeast: number >= other,
+      is: Math.sign(number - other),
+      below: number < other ? 0 : 1,
+      atMost: number <= other ? 0 : 1,
+      above: number > other ? 0 : -1,
+      atLeast: number >= other ? 0 : -1,
     }[comparison];
   });
 }
+
+export const holds = (condition: Condition, scope: Scope): boolean =>
+  missesOf(condition, scope).every((miss) => miss === 0);

@@ -1,22 +1,7 @@
-import Papa from 'papaparse';
 import { maskSecrets } from '../../core/text/mask';
 import type { Totals } from '../../core/session/totals';
+import { isText, spreadsheetCsv } from '../spreadsheet-csv';
 import { failuresOf, type MatrixCell } from './cells';
-
-/** Without it, Excel reads UTF-8 as a legacy character set. */
-const BYTE_ORDER_MARK = '\ufeff';
-
-const FORMULA = /^\s*[=+\-@＝＋－＠]|^[\t\r\n]/;
-const MONTH = /^\s*(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*[\s./-]*\d/i;
-const OTHER_VALUE = /^\s*([\p{Sc}(.,]*\d|#|(true|false)\s*$)/iu;
-
-/** Text that a spreadsheet would take for something else gets an apostrophe first, and so does text that starts with one. */
-const NEEDS_GUARD = new RegExp(
-  [/^'/, FORMULA, MONTH, OTHER_VALUE].map(({ source }) => source).join('|'),
-  'iu',
-);
-
-const isText = (value: unknown): value is string => typeof value === 'string';
 
 const TOTALS: (keyof Totals)[] = [
   'basis',
@@ -63,6 +48,5 @@ export function matrixCsv(cells: readonly MatrixCell[], model: string): string {
     cell.budget,
   ]);
   const masked = rows.map((row) => row.map((value) => (isText(value) ? maskSecrets(value) : value)));
-  const lines = masked.map((row) => Papa.unparse([row], { quotes: isText, escapeFormulae: NEEDS_GUARD }));
-  return BYTE_ORDER_MARK + [Papa.unparse([header]), ...lines, ''].join('\r\n');
+  return spreadsheetCsv(header, masked);
 }

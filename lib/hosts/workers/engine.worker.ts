@@ -7,7 +7,7 @@ import { comparedRun } from './engine/compared-runs';
 import * as connections from './engine/connections';
 import { cancel } from './engine/host';
 import * as lab from './engine/lab';
-import { lessonRun } from './engine/lessons';
+import * as lessons from './engine/lessons';
 import * as matrix from './engine/matrix';
 import * as memory from './engine/memory';
 import * as opening from './engine/opening';
@@ -35,6 +35,7 @@ const engine = {
   ...connections,
   ...storageStatus,
   ...lab,
+  ...lessons,
   ...matrix,
   ...memory,
   ...opening,
@@ -47,7 +48,6 @@ const engine = {
   annotationsOf,
   changeAnnotations,
   comparedRun,
-  lessonRun,
   openServed,
   followStored,
   run,

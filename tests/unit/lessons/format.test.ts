@@ -38,7 +38,7 @@ describe('a lesson file', () => {
     ['predict.options.1.when.0', { figure: 'first.steps' }, /options\.1\.when\.0: It needs one of is, below/],
     ['change.check.0.is', 'process.exit()', /parts\.0\.change\.check\.0: "process\.exit\(\)" must start/],
     ['change.number', undefined, /parts\.0\.change: It needs "choices" or "number"/],
-    ['change.number.min', 0, /parts\.0\.change\.number: A budget is a whole number/],
+    ['change.number.min', 0, /parts\.0\.change\.number: A budget .* is a whole number/],
     ['look.0.run', 'baseline', /parts\.0\.look\.0\.run: The part has no "baseline"/],
     ['look.0.pane', 'Chart', /parts\.0\.look\.0\.pane: .*"Timeline"/],
   ])('is refused for its %s, with the field and the cause', (path, value, message) => {

@@ -1,6 +1,5 @@
 import { builtInModel } from '@/lib/demo/built-in-agent/built-in-model';
-import { findingsOf } from '@/lib/analysis/findings/findings';
-import { traceText } from '@/lib/analysis/trace';
+import { analyseRun } from '@/lib/demo/lessons/analyse-run';
 import type { Runner } from '@/lib/demo/lessons/marking';
 import { runScenario } from '@/lib/demo/scenarios/run-scenario';
 import { newContents } from '../payload/contents';
@@ -13,6 +12,5 @@ export const runner: Runner = async (settings, traced) => {
   const id = JSON.stringify(settings);
   if (!sessions.has(id)) sessions.set(id, runScenario({ ...settings, model: builtInModel, contents }));
   const session = await sessions.get(id);
-  const trace = traced ? await traceText(session, session.main.id, traced, contents) : [];
-  return { id, session, trace, findings: await findingsOf(session, contents) };
+  return { id, session, ...(await analyseRun(session, traced, contents)) };
 };

@@ -3,7 +3,7 @@ import { handleOf } from '@/lib/analysis/handle-use';
 import { viewOfResult } from '@/lib/analysis/reading/result-view';
 import type { Measured } from '@/lib/core/payload/content';
 import type { PlacedBlock, PlacedEdit } from '@/lib/core/session/thread';
-import { formatUsd, plural } from '@/lib/core/text/format';
+import { formatCompact, formatUsd, plural } from '@/lib/core/text/format';
 import { useExcerpt } from '@/lib/state/excerpts';
 import { AnnotateButton, Annotations } from '../annotations/annotations';
 import { Badge, TextButton } from '../ui/controls';
@@ -155,8 +155,8 @@ export function Size({ placed, shown }: { placed: PlacedBlock; shown: PlacedBloc
       {estimated && <Badge>estimated</Badge>}
       {(tokens > 0 || shown !== placed) && (
         <span>
-          {shown !== placed && `${tokenCount(placed.block)} → `}
-          {tokenCount(shown.block)} {tokens === 1 ? 'token' : 'tokens'}
+          {shown !== placed && `${formatCompact(placed.block.tokens)} → `}
+          {tokenCount(shown.block)}
         </span>
       )}
     </>
@@ -170,7 +170,7 @@ export function Cost({ entry, blocks }: { entry: Entry; blocks: PlacedBlock[] })
   if (costUsd < LEAST_COST) return null;
   return (
     <span title="Estimated: its share of the input cost of every step that had it in the window">
-      ≈{formatUsd(costUsd)} over {plural(carried(formsOf(blocks[0])).steps, 'step')}
+      ≈{formatUsd(costUsd)} for {plural(carried(formsOf(blocks[0])).steps, 'step')}
     </span>
   );
 }

@@ -29,6 +29,7 @@ export function Conversation({ open, actions }: { open: OpenSession; actions?: R
   return (
     <Pane
       name="Transcript"
+
       canEnlarge
       shrinksOn={useOpenPanes()}
       footer={<ChatFooter open={open} />}

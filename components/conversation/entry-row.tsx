@@ -63,7 +63,7 @@ function StepRow({ entry }: { entry: EntryOf<'step'> }): ReactNode {
   const facts = [
     step.time !== null && formatClock(step.time),
     `${formatCompact(size)} tokens in the window`,
-    usage && formatUsd(costOf(usage, price)),
+    usage && `cost ${formatUsd(costOf(usage, price))}`,
   ];
   return (
     <>
@@ -120,7 +120,7 @@ function EditRow({ entry }: { entry: EntryOf<'edit'> }): ReactNode {
         <span className="muted">{edit.why}</span>
       </button>
       <span className={styles.facts}>
-        {formatChange(editChange(entry.placed, figuresOf(entry.thread).steps))} tokens
+        {formatChange(editChange(entry.placed, figuresOf(entry.thread).steps))}
       </span>
     </div>
   );

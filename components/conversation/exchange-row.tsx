@@ -77,7 +77,7 @@ export function ExchangeRow({ entry }: { entry: Exchange }): ReactNode {
           <div className={styles.facts}>
             {isFailed && <Badge tone="bad">failed</Badge>}
             {!result && <Badge>no result</Badge>}
-            {isCallLarge && <span>{tokenCount(first.block)} tokens in the call</span>}
+            {isCallLarge && <span>{tokenCount(first.block)} in the call</span>}
             <Size placed={last} shown={shown} />
             <Cost entry={entry} blocks={isCallLarge ? blocks : [last]} />
             <Duration entry={entry} />

@@ -43,7 +43,9 @@ export function SearchResults({ open: { session, thread } }: { open: OpenSession
     >
       <ErrorNotice error={error} />
       {found?.length === 0 && (
-        <Empty>No message or payload contains “{query.trim()}”. Case is ignored; try fewer words.</Empty>
+        <Empty>
+          No message or stored result contains “{query.trim()}”. Case is ignored; try fewer words.
+        </Empty>
       )}
       {rows.length > 0 && (
         <RowList
@@ -62,7 +64,7 @@ export function SearchResults({ open: { session, thread } }: { open: OpenSession
                 }
                 title={blockTitle(placed.block)}
                 badge={placed.thread !== thread.id && <Badge>{placed.thread}</Badge>}
-                figure={`L${line}${more ? ` +${formatInteger(more)}` : ''}`}
+                figure={`line ${formatInteger(line)}${more ? `, and ${formatInteger(more)} more` : ''}`}
                 isSelected={row === chosen}
                 onClick={() => {
                   setChosen(row);

@@ -45,7 +45,7 @@ export function ExportMenu({ open: { id, session, thread } }: { open: OpenSessio
     ['Timeline as PNG', 'The same, for slides and chat', () => startExport(() => savePicture('png'))],
     [
       'Session file',
-      'A .spillway file, with all text, payloads and notes, unmasked',
+      'A .spillway file, with all text, stored results and notes. Secrets are not masked',
       () => startExport(saveSession),
     ],
   ];

@@ -68,7 +68,7 @@ export function ReportDialog({ startsWithText = false, onClose, ...asked }: Repo
         </Notice>
       ) : (
         <p className={styles.hint}>
-          The file will have sizes only: no payloads, messages, tool names or paths.
+          The file will have sizes only: no results, messages, tool names or paths.
         </p>
       )}
       {!!value?.annotationCount && (

@@ -22,7 +22,7 @@ export function TextPreview({ texts }: { texts: string[] }): ReactNode {
         <p aria-live="polite">
           {query
             ? `${formatInteger(matching.length)} of ${plural(texts.length, 'text')}`
-            : `${plural(texts.length, 'text')}, ${formatInteger(masked.length)} with a mask`}
+            : `${plural(texts.length, 'text')}, ${formatInteger(masked.length)} with a secret masked`}
         </p>
         <Input
           type="search"

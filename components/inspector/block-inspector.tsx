@@ -46,7 +46,7 @@ export function BlockInspector({ open, placed, place }: BlockProps & { place: Te
         ]
       : [['Text', original]],
   );
-  parts.set(standIn?.block.form === 'truncated' ? 'What was kept' : 'Stand-in', standIn);
+  parts.set(standIn?.block.form === 'truncated' ? 'What was kept' : 'Replacement', standIn);
   const tabs = [...parts].map(
     ([name, part]) =>
       part && {
@@ -151,7 +151,7 @@ function Lifetime({ open: { session }, placed }: BlockProps): ReactNode {
       {opened && <>Read from {handleLink(opened)}. </>}
       {last >= from ? `In the window at ${stepSpan(from, last)}.` : 'It was never in a request.'}
       <AsOf session={session} placed={placed} />
-      {block.pinned && ' Pinned.'}
+      {block.pinned && ' No policy may remove it.'}
       {block.estimated && ' The what-if assumes this retrieval: no model made it.'}
       {removedBy && (
         <>

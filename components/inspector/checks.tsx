@@ -2,6 +2,7 @@ import type { ReactNode } from 'react';
 import { checksPassed, splitChecks } from '@/lib/core/session/checks';
 import type { Grade } from '@/lib/core/session/events';
 import { plural } from '@/lib/core/text/format';
+import { Term } from '../ui/term';
 import styles from './inspector.module.css';
 
 export function Checks({ grade }: { grade: Grade }): ReactNode {
@@ -9,7 +10,8 @@ export function Checks({ grade }: { grade: Grade }): ReactNode {
   return (
     <div>
       <h3>
-        What the grader expected <span className="muted">· {checksPassed(grade)}</span>
+        What the <Term name="grader">grader</Term> expected{' '}
+        <span className="muted">· {checksPassed(grade)}</span>
       </h3>
       {shown.length > 0 && <CheckList checks={shown} />}
       {folded.length > 0 && (

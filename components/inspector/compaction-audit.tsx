@@ -10,6 +10,7 @@ import { oneLine } from '@/lib/core/text/strings';
 import { TextButton } from '../ui/controls';
 import { Empty, Pending } from '../ui/feedback';
 import { Stack } from '../ui/pane';
+import { Term } from '../ui/term';
 import styles from './inspector.module.css';
 
 const MOST_LISTED = 60;
@@ -33,7 +34,9 @@ export function CompactionAudit({
   if (!audit) return <Pending error={error}>Comparing the summary with what it replaced…</Pending>;
   const { depth, summary, losses } = audit;
   const deep =
-    depth > 1 ? `This summary is ${depth} deep: it summarises an earlier one.` : 'This is a first summary.';
+    depth > 1
+      ? `This summarises an earlier summary, so the oldest history has been through ${depth}.`
+      : 'This is a first summary.';
   if (!losses)
     return (
       <Empty>{`${deep} It is ${summary === 'encrypted' ? 'encrypted' : 'not in the transcript'}, so what it kept and dropped is unknown.`}</Empty>
@@ -43,9 +46,11 @@ export function CompactionAudit({
   return (
     <Stack>
       <p>
-        Exact strings in what was removed: <strong>{formatInteger(counts.visible)}</strong> still visible,{' '}
-        <strong>{formatInteger(counts.reachable)}</strong> reachable through a handle,{' '}
-        <strong>{formatInteger(counts.lost)}</strong> lost. {deep} Click a string to trace it.
+        Of the <Term name="exact-string">exact strings</Term> in what was removed,{' '}
+        <strong>{formatInteger(counts.visible)}</strong> are still visible,{' '}
+        <strong>{formatInteger(counts.reachable)}</strong> can be read back from storage, and{' '}
+        <strong>{formatInteger(counts.lost)}</strong> are lost. {deep} Click a string to see when the model
+        had it.
       </p>
       <Strings
         title="Dropped, and needed again"

@@ -11,20 +11,16 @@ import { Badge, Button, TextButton } from '../ui/controls';
 import { Empty, Pending } from '../ui/feedback';
 import { Pane } from '../ui/pane';
 import { withCode } from '../ui/with-code';
+import { FINDING_NAMES, NO_FINDINGS } from '../workbench/wording';
 import styles from './inspector.module.css';
 import { TroubleCases } from './trouble-cases';
 
 export function FindingsInspector({ open: { session } }: { open: OpenSession }): ReactNode {
   const { findings, error } = useFindings();
   return (
-    <Pane name="Inspector" title="Findings" hint="trouble first, then the costliest" canEnlarge>
+    <Pane name="Inspector" title="Findings" hint="problems in this session, the worst first" canEnlarge>
       {!findings && <Pending error={error}>Looking through the session…</Pending>}
-      {findings?.length === 0 && (
-        <Empty>
-          Nothing stands out: no loop, failure streak, oversized result, lost handle, repeated fetch or costly
-          cache break.
-        </Empty>
-      )}
+      {findings?.length === 0 && <Empty>{NO_FINDINGS}</Empty>}
       {findings
         ?.toSorted((a, b) => Number(!!b.spans) - Number(!!a.spans))
         .map((finding) => (
@@ -51,9 +47,9 @@ function FindingCard({ session, finding }: { session: Session; finding: Finding 
   return (
     <article className={styles.finding} aria-label={kind}>
       <header>
-        <Badge tone={kind === 'loop' ? 'bad' : 'warn'}>{kind}</Badge>
+        <Badge tone={kind === 'loop' ? 'bad' : 'warn'}>{FINDING_NAMES[kind]}</Badge>
         {thread !== session.main.id && <Badge>{thread}</Badge>}
-        {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens</strong>}
+        {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens involved</strong>}
         {preset && <Button onClick={() => replay(preset.id)}>Replay under {preset.name}</Button>}
       </header>
       {/* The message of trouble quotes a call, whose backticks are its own. */}

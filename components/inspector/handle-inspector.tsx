@@ -8,6 +8,7 @@ import { formatBytes, formatInteger, formatPercent, plural } from '@/lib/core/te
 import { isStored } from '@/lib/state/location';
 import { PreviewLab } from '../lab/preview-lab';
 import { Facts, Stack, TabbedPane } from '../ui/pane';
+import { Term } from '../ui/term';
 import { blockTitle, shortHandles, tokenCount } from '../workbench/wording';
 import { AsOf } from './as-of';
 import { ExpireButton } from './expire-button';
@@ -34,7 +35,7 @@ export function HandleInspector({ open, placed, place }: HandleProps & { place: 
       canEnlarge
       title={
         <>
-          <code>{shortHandles(handle.name)}</code> {handle.title}
+          {handle.title} <code>{shortHandles(handle.name)}</code>
         </>
       }
       firstTab={place.line || !pointer ? 'Payload' : 'Pointer'}
@@ -105,31 +106,46 @@ function HandleUse({ open, placed, pointer }: HandleProps & { pointer?: PlacedBl
   return (
     <>
       <strong>
-        {handle.content.type === 'missing'
-          ? 'The harness saved this output, and its body is missing.'
-          : pointer?.block.form
-            ? `${plural(pointer.block.tokens, 'token')} stand in for ${tokenCount(handle)}.`
-            : `It holds ${tokenCount(handle)} tokens.`}
+        {handle.content.type === 'missing' ? (
+          'The agent saved this output to a file, whose text is not available here.'
+        ) : pointer?.block.form ? (
+          <>
+            A <Term name="pointer">pointer</Term> of {plural(pointer.block.tokens, 'token')} stands in for{' '}
+            {tokenCount(handle)}.
+          </>
+        ) : (
+          `It holds ${tokenCount(handle)}.`
+        )}
       </strong>{' '}
       {retrievals.length === 0 ? (
         hasNoModelCalls(open.session) ? (
           'This session does not record whether it was opened.'
         ) : (
-          'Never opened.'
+          'The model never opened it.'
         )
       ) : (
         <>
-          Opened at{' '}
+          The model opened it at{' '}
           <StepList
             links={retrievals.map((reply) => (
               <BlockLink key={reply.block.id} session={open.session} placed={reply} />
             ))}
           />
-          {share > 0 && `; ${formatPercent(share)} read`}.
+          {share > 0 && `, and read ${formatPercent(share)} of it`}.
         </>
       )}
-      {survived.length > 0 && <> Survived compaction at {editLinks(survived)}.</>}
-      {dropped.length > 0 && <> Its name left the window at {editLinks(dropped)}.</>}
+      {survived.length > 0 && (
+        <>
+          {' '}
+          The summary at {editLinks(survived)} kept its <Term name="handle">handle</Term>.
+        </>
+      )}
+      {dropped.length > 0 && (
+        <>
+          {' '}
+          The summary at {editLinks(dropped)} dropped its <Term name="handle">handle</Term>.
+        </>
+      )}
       {held && <AsOf session={open.session} placed={held} />}
       {expired && (
         <>
@@ -156,7 +172,7 @@ function History({ open: { session }, placed }: HandleProps): ReactNode {
             'Size',
             `${size}${handle.approximate ? ' (approximate)' : ''}`,
           ],
-          ['Outside', `From step ${step}. ${why ?? ''}`],
+          ['Stored outside', `From step ${step}. ${why ?? ''}`, 'offload'],
           !!expired && ['Expired', `Before step ${expired.step}, by the ${expired.by}. ${expired.why}`],
           hasSteps && ['Use', `It was ${describeUse(placed)}.`],
           hasSteps && [
@@ -171,6 +187,7 @@ function History({ open: { session }, placed }: HandleProps): ReactNode {
                     <code>{blockTitle(reply.block)}</code> +{tokenCount(reply.block)}
                   </div>
                 )),
+            'retrieval',
           ],
         ]}
       />

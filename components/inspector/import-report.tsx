@@ -79,14 +79,16 @@ function Unaccounted({ figures }: { figures: StepFigures[] }): ReactNode {
     isReported ? [unaccounted / size] : [],
   );
   if (shares.length === 0)
-    return <p>This thread has no reported usage, so its bars are our own count of its text.</p>;
+    return (
+      <p>The transcript gives no token counts here, so the bars are Spillway’s own count of its text.</p>
+    );
   const median = shares.sort((a, b) => a - b)[shares.length >> 1];
   return (
     <p>
       The bars are as tall as the provider reported.{' '}
       {median > 0
-        ? `The hatched part, ${formatPercent(median)} at the median step, is what the transcript does not explain: hidden system text and tools, images, encrypted reasoning, or another tokenizer.`
-        : 'We count more than that at most steps, so the bands are scaled down to fit.'}
+        ? `The hatched part, typically ${formatPercent(median)} of a bar, is what the transcript does not explain: hidden system text and tools, images, encrypted reasoning, or the provider’s way of counting.`
+        : 'Spillway counts more tokens than that at most steps, so each bar’s parts are scaled down to fit.'}
     </p>
   );
 }

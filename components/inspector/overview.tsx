@@ -31,7 +31,7 @@ export function Overview({ open }: { open: OpenSession }): ReactNode {
       hint="click anything to inspect it"
       tabs={[
         comparison && { name: 'Comparison', content: <Comparison figures={comparison} /> },
-        comparison && { name: 'Strings', content: <Needs open={open} figures={comparison} /> },
+        comparison && { name: 'Needed later', content: <Needs open={open} figures={comparison} /> },
         !comparison &&
           !isOtherAgentsRun(open.session.start) && { name: 'Outcome', content: <Outcome open={open} /> },
         origin.type === 'import' && {
@@ -98,43 +98,50 @@ function TotalsTable({ open: { session, totals, prices } }: { open: OpenSession 
   const threads = [...session.threads.values()];
   const basis = {
     reported: ['Reported by the provider.', unreportedWarning(totals)].filter(Boolean).join(' '),
-    counted: `Counted with ${encoding}, text only. Cache hits are modelled.`,
-    estimated: 'Estimated: counted, and calibrated on reported usage where the original has some.',
+    counted: `Counted by Spillway with the tokenizer ${encoding}, for text only. Cache hits are estimated.`,
+    estimated:
+      'Estimated by a what-if: counted, and adjusted to the provider’s figures if the original has any.',
   }[totals.basis];
   return (
     <Stack>
       <Facts
         facts={[
-          ['Tokens are', basis],
+          ['Tokens are', basis, 'token'],
           [
             'Steps',
             `${formatInteger(totals.steps)}${threads.length > 1 ? `, in ${plural(threads.length, 'thread')}` : ''}`,
+            'step',
           ],
           [
-            'Budget',
+            'Context limit',
             `${formatInteger(session.budget.tokens)} tokens, ${BUDGET_SOURCES[session.budget.source]}`,
+            'context-limit',
           ],
-          ['Peak', `${formatInteger(totals.peakTokens)} tokens`],
+          ['Peak', `${formatInteger(totals.peakTokens)} tokens`, 'peak'],
           [
             'Input',
-            `${formatInteger(totals.inputTokens)} tokens, ${formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} from the cache`,
+            `${formatInteger(totals.inputTokens)} tokens, ${formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} from the prompt cache`,
+            'input-tokens',
           ],
           [
             'Output',
             [orMore(plural(totals.outputTokens, 'token'), totals), outputWarning(totals)]
               .filter(Boolean)
               .join('. '),
+            'output-tokens',
           ],
           !!totals.embeddingTokens && ['Embeddings', `${formatInteger(totals.embeddingTokens)} tokens`],
           ['Cost', `${orMore(formatUsd(totals.costUsd), totals)} at ${describePrices(session, prices)}`],
           [
-            'Handles',
-            `${formatInteger(totals.offloads)} made, ${formatInteger(totals.handlesOpened)} opened by ${plural(totals.retrievals, 'retrieval')}`,
+            'Stored outside',
+            `${plural(totals.offloads, 'result')}. The model opened ${formatInteger(totals.handlesOpened)}, in ${plural(totals.retrievals, 'retrieval')}.`,
+            'offload',
           ],
-          ['Compactions', formatInteger(totals.compactions)],
+          ['Compactions', formatInteger(totals.compactions), 'compaction'],
           !!policy && [
             'Policy',
             `${policy.name}. ${typeof policy.description === 'string' ? policy.description : ''}`,
+            'policy',
           ],
         ]}
       />

@@ -22,7 +22,7 @@ export function PreambleInspector({ open: { thread } }: { open: OpenSession }): 
     <Row
       lead={<Swatch band={categoryOf(block)} />}
       title={block.label}
-      figure={`${formatPercent(block.tokens / total)} · ${tokenCount(block)}`}
+      figure={`${tokenCount(block)} (${formatPercent(block.tokens / total)})`}
       onClick={() => select({ type: 'block', id: block.id })}
     >
       <BlockLabel block={block} />
@@ -33,7 +33,7 @@ export function PreambleInspector({ open: { thread } }: { open: OpenSession }): 
       <strong>
         {formatCompact(total)} tokens in {plural(pieces.length, 'piece')}.
       </strong>{' '}
-      That is {formatPercent(total / (tokensIn(window) || 1))} of what we count at step {step}.
+      That is {formatPercent(total / (tokensIn(window) || 1))} of the text in the window at step {step}.
     </>
   );
   return (

@@ -21,7 +21,7 @@ export const READER_FIELDS: Record<ReaderName, ReaderField[]> = {
   ],
   grep_handle: [
     { name: 'pattern', label: 'Pattern', type: 'text', example: 'error|warning' },
-    { name: 'context', label: 'Context', type: 'number' },
+    { name: 'context', label: 'Lines around', type: 'number' },
     { name: 'ignoreCase', label: 'Ignore case', type: 'flag' },
   ],
   query_handle: [{ name: 'sql', label: 'SQL', type: 'sql', example: 'SELECT * FROM records LIMIT 5' }],

@@ -40,7 +40,7 @@ function WhatLeft({ open: { thread, figures } }: { open: OpenSession }): ReactNo
               <TextButton
                 onClick={() => select({ type: 'edit', index: placed.index, showsAudit: true }, placed.step)}
               >
-                Audit the compaction at step {placed.step}
+                The summary at step {placed.step}
               </TextButton>
             </span>
             <small>{describeChange(editChange(placed, figures))}</small>
@@ -81,8 +81,8 @@ function WhatCostMost({ open }: { open: OpenSession }): ReactNode {
               </BlockLink>
             </span>
             <small>
-              {formatCompact(placed.block.tokens)} × {plural(steps, 'step')}, {formatPercent(share)} of
-              counted input
+              {formatCompact(placed.block.tokens)} tokens for {plural(steps, 'step')}: {formatPercent(share)}{' '}
+              of the input
             </small>
           </li>
         ))}

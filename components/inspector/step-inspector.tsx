@@ -63,10 +63,10 @@ function StepActions({ open }: { open: OpenSession }): ReactNode {
 }
 
 function gapSentence({ unaccounted, size, step }: StepFigures): string {
-  const counted = `We count ${formatInteger(step.tokens)} tokens in the transcript.`;
+  const counted = `Spillway counts ${formatInteger(step.tokens)} tokens in the transcript.`;
   return unaccounted >= 0
-    ? `${counted} The other ${formatPercent(unaccounted / size)} is hidden system text, tool definitions, images, encrypted reasoning or another tokenizer.`
-    : `${counted} That is more than was reported, so the bands are scaled down to fit.`;
+    ? `${counted} The other ${formatPercent(unaccounted / size)} is hidden system text, tool definitions, images, encrypted reasoning or the provider’s way of counting.`
+    : `${counted} That is more than was reported, so the bar’s parts are scaled down to fit.`;
 }
 
 function StepFacts({ open }: { open: OpenSession }): ReactNode {
@@ -77,7 +77,7 @@ function StepFacts({ open }: { open: OpenSession }): ReactNode {
   const pricesUsed = pricesUsedBy(usage ? [{ usage, price }] : [], tableOf(session, open.prices));
   const shortfall =
     step.usage && missingOutput(step.usage.output, step.outputTokens) > 0
-      ? `, as recorded before the response was complete. We count ${formatInteger(step.outputTokens)} in its text`
+      ? `, as recorded before the response was complete. Spillway counts ${formatInteger(step.outputTokens)} in its text`
       : '';
   return (
     <Stack>
@@ -85,15 +85,17 @@ function StepFacts({ open }: { open: OpenSession }): ReactNode {
         facts={[
           [
             'Window',
-            `${formatInteger(size)} tokens, ${sizeBasis(figures)}: ${formatPercent(size / session.budget.tokens)} of the budget.`,
+            `${formatInteger(size)} tokens, ${sizeBasis(figures)}. That is ${formatPercent(size / session.budget.tokens)} of the context limit.`,
+            'window',
           ],
           ['Made of', <Breakdown key="bands" figures={figures} />],
-          isReported && ['Unaccounted', gapSentence(figures)],
+          isReported && ['Not in the transcript', gapSentence(figures), 'unaccounted'],
           step.offloadedTokens > 0 && [
             'Without offloading',
             `${formatInteger(size + step.offloadedTokens)} tokens`,
+            'offload',
           ],
-          ['Cache', cacheSentence(figures, totals.basis)],
+          ['Cache', cacheSentence(figures, totals.basis), 'prompt-cache'],
           usage && [
             'Response',
             `${plural(usage.output, 'token')}${shortfall}. The call costs ${formatUsd(costOf(usage, price))} at ${describePricesUsed(pricesUsed)}.`,

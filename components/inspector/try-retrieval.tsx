@@ -62,7 +62,7 @@ export function TryRetrieval({ handles, handle, initial, links }: TryRetrievalPr
   return (
     <Stack>
       <Toolbar aria-label="Try a retrieval" onSubmit={() => run(call)}>
-        <Field label="Tool">
+        <Field label="Tool" term="reader">
           <Select<ReaderName> value={reader} options={READER_NAMES} onChange={setReader} />
         </Field>
         {!code &&
@@ -94,15 +94,16 @@ export function TryRetrieval({ handles, handle, initial, links }: TryRetrievalPr
       {reply ? (
         <div className={styles.reply} aria-label="Reply" role="group">
           <p className="muted">
-            <strong>This reply is {plural(reply.tokens, 'token')}</strong>, or{' '}
-            {formatUsd(costOf({ input: reply.tokens * 1000, output: 0 }))} per thousand uncached reads at the
-            reference price. {more && <TextButton onClick={() => run(more)}>Get more</TextButton>}
+            <strong>This reply is {plural(reply.tokens, 'token')}</strong>. Sending it to a model 1,000 times
+            would cost {formatUsd(costOf({ input: reply.tokens * 1000, output: 0 }))} at the reference price,
+            with no cache. {more && <TextButton onClick={() => run(more)}>Get more</TextButton>}
           </p>
           <LinkedText text={reply.text} links={links} />
         </div>
       ) : (
         <p className="muted">
-          You get the reply that the model would, and its price in tokens. Nothing is added to a session.
+          Search or read the stored result as the model would, and see how many tokens the reply takes.
+          Nothing is added to a session.
         </p>
       )}
     </Stack>

@@ -16,6 +16,7 @@ import { Button, TextArea, TextButton } from '../ui/controls';
 import { Empty, ErrorNotice, Notice, ProgressLine } from '../ui/feedback';
 import { keyOf } from '../ui/key-of';
 import { Pane } from '../ui/pane';
+import { Term } from '../ui/term';
 import { tokenCount } from '../workbench/wording';
 import styles from './lab.module.css';
 import { PreviewLab } from './preview-lab';
@@ -32,8 +33,9 @@ export function LabPage(): ReactNode {
           <div>
             <h1>Digest lab</h1>
             <p>
-              A model reads only the pointer. See what ours shows of a file, beside what a preview by position
-              does.
+              When a file is too large for a model, Spillway gives it a short{' '}
+              <Term name="pointer">pointer</Term> with a <Term name="digest">digest</Term> of the file. See
+              what that shows, beside simply keeping the first or last lines.
             </p>
           </div>
           <Source />
@@ -52,10 +54,7 @@ export function LabPage(): ReactNode {
             <Empty>
               There is nothing to digest yet. Logs, test reports, JSON, tables, diffs, HTML, code and prose
               all work, at any size. Or{' '}
-              <TextButton onClick={() => loadIntoLab()}>
-                try the incident&apos;s 40 MB of generated cluster events
-              </TextButton>
-              .
+              <TextButton onClick={() => loadIntoLab()}>try a generated log of 40 MB</TextButton>.
             </Empty>
           )
         )}
@@ -113,16 +112,16 @@ function LabPanes({ handle }: { handle: Handle }): ReactNode {
         <Pane
           name="Previews"
           title={handle.title}
-          hint={`${formatBytes(handle.bytes)} · ${plural(handle.lines, 'line')} · ${tokenCount(handle)} tokens`}
+          hint={`${formatBytes(handle.bytes)} · ${plural(handle.lines, 'line')} · ${tokenCount(handle)}`}
         >
           <PreviewLab handle={handle} />
         </Pane>
       </div>
       <div className={styles.tools}>
-        <Pane name="Try a retrieval" hint="every way back in">
+        <Pane name="Try a retrieval" hint="read it as a model would">
           <TryRetrieval handles={[handle]} handle={handle.name} links={links} />
         </Pane>
-        <Pane name="Payload" hint="as it is stored">
+        <Pane name="Payload" hint="the whole file, as it is stored">
           <PayloadView key={keyOf(place)} handle={handle} place={place} />
         </Pane>
       </div>

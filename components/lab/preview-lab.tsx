@@ -71,7 +71,7 @@ export function PreviewLab({ handle }: { handle: Handle }): ReactNode {
           <TextButton onClick={() => setShownLine(copy.planted.line)}>
             line {formatInteger(copy.planted.line)}
           </TextButton>{' '}
-          of a copy; the payload itself is untouched.{' '}
+          of a copy. The original is untouched.{' '}
           <TextButton onClick={() => plant(async () => undefined)}>Take it out</TextButton>
         </p>
       )}

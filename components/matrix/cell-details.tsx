@@ -3,8 +3,10 @@ import { outcomeOf, type MatrixCell } from '@/lib/demo/matrix/cells';
 import { policyNameOf } from '@/lib/state/matrix-choice';
 import type { MatrixResult } from '@/lib/state/matrix-store';
 import type { PolicyChoice } from '@/lib/state/policy-library';
-import { formatCompact } from '@/lib/core/text/format';
+import { formatCompact, formatTokens } from '@/lib/core/text/format';
 import { Link } from '../ui/link';
+import { Term } from '../ui/term';
+import { basisSentence } from '../workbench/wording';
 import { runUrl } from './heat-cell';
 import styles from './heat-map.module.css';
 
@@ -30,9 +32,10 @@ export function CellDetails({
         </b>
         {totals && (
           <span>
-            Means, {totals.basis}: steps {mean(totals.steps)} · peak {formatCompact(totals.peakTokens)} ·
-            input {formatCompact(totals.inputTokens)} · retrievals {mean(totals.retrievals)} · compactions{' '}
-            {mean(totals.compactions)}
+            On average, a run took {mean(totals.steps)} steps and sent {formatTokens(totals.inputTokens)}, at
+            most {formatCompact(totals.peakTokens)} at once. It made {mean(totals.retrievals)}{' '}
+            <Term name="retrieval">retrievals</Term> and {mean(totals.compactions)}{' '}
+            <Term name="compaction">compactions</Term>. {basisSentence(totals.basis)}
           </span>
         )}
       </p>

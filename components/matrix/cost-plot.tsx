@@ -39,9 +39,9 @@ export function CostPlot({ choice, cells }: { choice: MatrixChoice; cells: Matri
       </div>
       {points.length > 0 && (
         <footer>
-          This is {scenario} alone, at a budget of {formatInteger(budgetOn(scenario, choice))} tokens. A
-          filled point is unbeaten on it: it passes sometimes, and no other is both as cheap and as often
-          right. A run that overflows stops early, so failing can look cheap.
+          This is {scenario} alone, with a context limit of {formatInteger(budgetOn(scenario, choice))}{' '}
+          tokens. A filled point is a policy that passes at least sometimes, and that no other beats on both
+          cost and pass rate. A run that overflows stops early, so failing can look cheap.
         </footer>
       )}
     </section>

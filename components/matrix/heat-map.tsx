@@ -1,12 +1,12 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/core/session/model-names';
+import { formatTokens } from '@/lib/core/text/format';
 import { cellKey, describeCellPrices, type MatrixCell } from '@/lib/demo/matrix/cells';
 import { BUILT_IN_CAVEAT } from '@/lib/demo/matrix/wording';
 import { budgetOn, policyNameOf, type MatrixChoice } from '@/lib/state/matrix-choice';
 import { modelNameOf } from '@/lib/state/agent-settings';
 import { useMatrixStore, type MatrixResult } from '@/lib/state/matrix-store';
 import { policyIdOf } from '@/lib/state/policy-library';
-import { formatCompact } from '@/lib/core/text/format';
 import { Select } from '../ui/controls';
 import { CellDetails } from './cell-details';
 import { HeatCell } from './heat-cell';
@@ -41,7 +41,7 @@ export function HeatMap({ choice, model, cells }: HeatMapProps): ReactNode {
       <header>
         <h2>Pass rate</h2>
         <span className={styles.scale} aria-hidden>
-          none <i /> all passed
+          none passed <i /> all passed
         </span>
         <label>
           A cell opens
@@ -66,7 +66,7 @@ export function HeatMap({ choice, model, cells }: HeatMapProps): ReactNode {
               <th scope="col">Policy</th>
               {choice.scenarios.map((scenario) => (
                 <th key={scenario} scope="col">
-                  {scenario} <small>{formatCompact(budgetOn(scenario, choice))} budget</small>
+                  {scenario} <small>limit {formatTokens(budgetOn(scenario, choice))}</small>
                 </th>
               ))}
             </tr>
@@ -106,8 +106,8 @@ export function HeatMap({ choice, model, cells }: HeatMapProps): ReactNode {
       </div>
       {active && activePolicy && <CellDetails cell={active} policy={activePolicy} />}
       <footer>
-        {name === BUILT_IN ? `${BUILT_IN_AGENT}. ${BUILT_IN_CAVEAT}` : `Model: ${name}.`} A cell has the runs
-        that passed, and the mean cost of a run at {describeCellPrices(cells)}.
+        {name === BUILT_IN ? `${BUILT_IN_AGENT}. ${BUILT_IN_CAVEAT}` : `Model: ${name}.`} A cell shows how
+        many of its runs gave the right answer, and the average cost of a run at {describeCellPrices(cells)}.
       </footer>
     </section>
   );

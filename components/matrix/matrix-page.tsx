@@ -13,6 +13,7 @@ import { useSettingsFault } from '@/lib/state/local-settings';
 import { usePriceTable } from '@/lib/state/price-settings';
 import { TopBar } from '../shell/top-bar';
 import { Empty, ErrorNotice, Notice } from '../ui/feedback';
+import { Term } from '../ui/term';
 import { UnsavedRuns } from '../workbench/unsaved-runs';
 import { CostDialog } from './cost-dialog';
 import { CostPlot } from './cost-plot';
@@ -43,8 +44,8 @@ export function MatrixPage(): ReactNode {
         <div className={styles.intro}>
           <h1>Matrix</h1>
           <p>
-            Run policies against scenarios, see where each passes and what it costs, then open a cell to see
-            why.
+            Run several <Term name="policy">policies</Term> on several <Term name="scenario">scenarios</Term>,
+            and see where each gets the right answer and what it costs. Open a cell to see why.
           </p>
           <p>{MECHANISMS_CAVEAT}</p>
         </div>

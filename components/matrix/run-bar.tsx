@@ -6,7 +6,7 @@ import { MOST_SEEDS } from '@/lib/demo/matrix/wording';
 import { modelNameOf } from '@/lib/state/agent-settings';
 import { parseBudget, parseSeeds, type MatrixChoice } from '@/lib/state/matrix-choice';
 import { cancelMatrix, startMatrix, useMatrixStore, usePaidRuns } from '@/lib/state/matrix-store';
-import { formatCompact, formatInteger, plural } from '@/lib/core/text/format';
+import { formatInteger, formatTokens, plural } from '@/lib/core/text/format';
 import { ModelPicker } from '../models/model-picker';
 import { Button, Field, Select } from '../ui/controls';
 import { NumberInput } from '../ui/number-input';
@@ -62,13 +62,13 @@ function BudgetChoice({ value, onChange }: { value: Budget; onChange(budget: Bud
     (a, b) => a - b,
   );
   return (
-    <Field label="Budget">
+    <Field label="Context limit" term="context-limit">
       <Select
         value={value ?? ''}
         options={[
           ['', 'Automatic'],
           ['scenario', 'Each scenario’s own'],
-          ...sizes.map((tokens): [string, string] => [String(tokens), formatCompact(tokens)]),
+          ...sizes.map((tokens): [string, string] => [String(tokens), formatTokens(tokens)]),
         ]}
         onChange={(text) => onChange(parseBudget(text))}
       />
@@ -80,7 +80,7 @@ function BudgetChoice({ value, onChange }: { value: Budget; onChange(budget: Bud
 function SeedsField({ value, onChange }: { value: number; onChange(seeds: number): void }): ReactNode {
   const [typed, setTyped] = useState<string>();
   return (
-    <Field label="Seeds">
+    <Field label="Seeds" term="seed">
       <NumberInput
         min={1}
         max={MOST_SEEDS}

@@ -12,7 +12,7 @@ const LONGEST_LABEL = 26;
 const WIDEST_LINEAR_SPAN = 3;
 
 const labelOf = ({ name, members }: Mark): string =>
-  clip(name, LONGEST_LABEL) + (members.length > 1 ? ` +${members.length - 1}` : '');
+  clip(name, LONGEST_LABEL) + (members.length > 1 ? ` and ${members.length - 1} more` : '');
 
 function describe({ members, passRate }: Mark): string {
   const costs = new Set([members[0], members.at(-1)!].map(({ costUsd }) => formatUsd(costUsd)));
@@ -100,7 +100,7 @@ export const Scatter = memo(function Scatter({
           </g>
         ))}
         <text x={(MARGIN.left + right) / 2} y={height - 10} textAnchor="middle">
-          Mean cost of a run{isLog && ', on a logarithmic scale'}
+          Average cost of a run{isLog && ', on a logarithmic scale'}
         </text>
         <polyline
           className={styles.frontier}
@@ -140,7 +140,7 @@ export const Scatter = memo(function Scatter({
         .filter(({ members }) => members.length > 1)
         .map((mark) => (
           <p key={mark.policy} className={styles.shared}>
-            <b>{labelOf(mark)}</b> is {describe(mark)}.
+            <b>{labelOf(mark)}</b> stands for {describe(mark)}.
           </p>
         ))}
     </>

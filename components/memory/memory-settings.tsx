@@ -18,7 +18,7 @@ export function MemorySettings(): ReactNode {
   return (
     <Section
       title="Memory"
-      intro="What outlasts a session, kept in this browser. Your own tasks use it, under a policy that has memory, and a connected model is sent what they read. Scenarios bring their own."
+      intro="Notes and documents that outlast a session, kept in this browser. The agent uses them in your own tasks, if the policy has memory, and what it reads is sent to your model. Scenarios bring their own."
     >
       <TierCard tier="file" />
       <TierCard tier="knowledge" />

@@ -6,6 +6,7 @@ import { useGoToSession } from '../shell/use-open-files';
 import { Button } from '../ui/controls';
 import { Modal } from '../ui/modal';
 import { Toolbar } from '../ui/pane';
+import { Term } from '../ui/term';
 import { useSettingsFrom } from '../workbench/settings-fields';
 import { CopyWarning } from '../workbench/stored-notice';
 
@@ -22,8 +23,9 @@ export function RestartDialog({ open, onClose }: { open: OpenSession; onClose():
   return (
     <Modal title={TITLE} onClose={onClose}>
       <p>
-        A new session starts from a summary of the last window, with the scratchpad, a copy of the handles,
-        and one more handle on all that was summarised. This one stays as it is.
+        A new session starts from a summary of this one. The model keeps its{' '}
+        <Term name="scratchpad">scratchpad</Term> and its stored results, and can read back all that was
+        summarised. This session stays as it is.
         {isFromOtherAgent(session.start) &&
           ' The system prompt and the tools of the recorded agent are not carried over.'}
       </p>

@@ -5,6 +5,7 @@ import { sessionUrl } from '@/lib/state/location';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatInteger } from '@/lib/core/text/format';
 import { Link } from '../ui/link';
+import { Term } from '../ui/term';
 import { blockTitle } from '../workbench/wording';
 import styles from './play.module.css';
 
@@ -60,7 +61,9 @@ export function Checks({
   );
   return (
     <section className={styles.card} aria-label="What the grader expected">
-      <h2>What the grader expected</h2>
+      <h2>
+        What the <Term name="grader">grader</Term> expected
+      </h2>
       <ul className={styles.checks}>
         {checks.map(({ label, expected, passed }, index) => {
           const occurrence = occurrences?.[index];

@@ -35,11 +35,11 @@ export function Debrief({ open }: { open: OpenSession }): ReactNode {
             </h1>
             <p className="muted">
               {title} · policy {policy?.name} · {checks.filter(({ passed }) => passed).length} of{' '}
-              {checks.length} right
+              {checks.length} answers right
             </p>
           </div>
           <dl className={styles.figures}>
-            <Figure label="Steps" value={formatInteger(totals.steps)} />
+            <Figure label="Steps" term="step" value={formatInteger(totals.steps)} />
             <CostFigures open={open} />
           </dl>
         </div>

@@ -19,7 +19,7 @@ function describe(
       hidden.shareRead > 0
         ? `You read ${formatPercent(hidden.shareRead)} of it.`
         : 'You read none of it back.';
-    return { title: `${handle.name} ${handle.source}`, fate, view: { thread, step, selection: hidden } };
+    return { title: `${handle.title} (${handle.name})`, fate, view: { thread, step, selection: hidden } };
   }
   const edit = session.thread(hidden.thread).edits[hidden.index];
   return {

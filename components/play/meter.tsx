@@ -3,8 +3,8 @@ import { CATEGORIES, categoryOf } from '@/lib/core/session/categories';
 import { tokensIn } from '@/lib/core/session/thread';
 import { describePrices } from '@/lib/core/session/totals';
 import type { OpenSession } from '@/lib/state/open-session';
-import { formatInteger, formatUsd } from '@/lib/core/text/format';
-import { BAND_NAMES, bandBackground, Swatch } from '../ui/bands';
+import { formatInteger, formatUsd, plural } from '@/lib/core/text/format';
+import { bandBackground, BandName, Swatch } from '../ui/bands';
 import { Figure } from '../ui/figure';
 import { threadHeading } from '../workbench/wording';
 import styles from './play.module.css';
@@ -36,8 +36,8 @@ export function Meter({
           </p>
         </div>
         <dl className={styles.figures}>
-          <Figure label="This turn costs" value={formatInteger(thread.tokens)}>
-            of {formatInteger(budget)} tokens
+          <Figure label="Your context window" term="window" value={formatInteger(thread.tokens)}>
+            tokens, limit {formatInteger(budget)}
           </Figure>
           <CostFigures open={open} />
         </dl>
@@ -54,7 +54,7 @@ export function Meter({
       <ul className={styles.legend}>
         {bands.map(({ band, tokens }) => (
           <li key={band}>
-            <Swatch band={band} /> {BAND_NAMES[band]} {formatInteger(tokens)}
+            <Swatch band={band} /> <BandName band={band} /> {plural(tokens, 'token')}
           </li>
         ))}
       </ul>
@@ -65,13 +65,18 @@ export function Meter({
 export function CostFigures({ open: { session, totals, prices } }: { open: OpenSession }): ReactNode {
   return (
     <>
-      <Figure label="Paid, counted" value={formatInteger(totals.inputTokens + totals.outputTokens)}>
+      <Figure
+        label="Paid for so far"
+        term="token"
+        hint="This is all that you were shown at every step, and all that you wrote."
+        value={formatInteger(totals.inputTokens + totals.outputTokens)}
+      >
         tokens
       </Figure>
       <Figure
         label="Cost at reference price"
         value={formatUsd(totals.costUsd)}
-        hint={`At ${describePrices(session, prices)}`}
+        hint={`What a model would have cost, at ${describePrices(session, prices)}.`}
       />
     </>
   );

@@ -71,7 +71,7 @@ function Answer({ player, isWaiting }: MoveProps): ReactNode {
         <TextArea rows={6} required value={text} onChange={setText} />
       </Field>
       <p className="muted">
-        This ends your work on the newest question. Naming every candidate earns nothing.
+        This ends your work on the newest question. A list of guesses does not count as an answer.
       </p>
       <Button type="submit" looks={['primary']} aria-disabled={isWaiting}>
         Send the answer

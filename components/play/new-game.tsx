@@ -15,17 +15,12 @@ import { shortlistFor } from '../policy/shortlists';
 import { Button, Field, Select } from '../ui/controls';
 import { Notice } from '../ui/feedback';
 import { Toolbar } from '../ui/pane';
+import { Term } from '../ui/term';
 import { SeedField } from '../workbench/settings-fields';
 import styles from './play.module.css';
 
 /** The default game has one question and a few calls, so it shows quickly what a pointer is for. */
 const FIRST_GAME = 'failing-build';
-
-const RULES = [
-  ['You see only the window.', 'What the policy moves out is gone from your screen, as it is for a model.'],
-  ['Every turn costs the whole window.', 'You pay for each token that you are shown, again at every step.'],
-  ['Then you are graded.', 'You see what was hidden, and your run opens in the workbench like any other.'],
-];
 
 export function NewGame({ params }: { params: Pick<URLSearchParams, 'get'> }): ReactNode {
   const [linkedScenario, linkedPolicy] = [params.get('scenario'), params.get('policy')];
@@ -50,11 +45,20 @@ export function NewGame({ params }: { params: Pick<URLSearchParams, 'get'> }): R
     <main className={styles.intro}>
       <h1>Be the model</h1>
       <ol className={styles.rules}>
-        {RULES.map(([rule, detail]) => (
-          <li key={rule}>
-            <strong>{rule}</strong> {detail}
-          </li>
-        ))}
+        <li>
+          <strong>
+            You see only the <Term name="window">context window</Term>.
+          </strong>{' '}
+          What the <Term name="policy">policy</Term> moves out is gone from your screen, as it is for a model.
+        </li>
+        <li>
+          <strong>Every turn costs the whole window.</strong> You pay for each <Term name="token">token</Term>{' '}
+          that you are shown, again at every step.
+        </li>
+        <li>
+          <strong>Then you are graded.</strong> You see what was hidden, and your run opens in the workbench
+          like any other.
+        </li>
       </ol>
       <section className={styles.card} aria-label="New game">
         {scenario !== card.id && <Notice>There is no scenario “{scenario}”. Choose one below.</Notice>}
@@ -62,7 +66,7 @@ export function NewGame({ params }: { params: Pick<URLSearchParams, 'get'> }): R
           <Notice>There is no policy “{clip(linkedPolicy, 60)}”. Choose one below.</Notice>
         )}
         <Toolbar onSubmit={start}>
-          <Field label="Scenario" grow>
+          <Field label="Scenario" term="scenario" grow>
             <Select
               value={card.id}
               options={SCENARIO_CARDS.map(({ id, title }) => [id, title])}
@@ -82,7 +86,7 @@ export function NewGame({ params }: { params: Pick<URLSearchParams, 'get'> }): R
           </Button>
         </Toolbar>
         <p className="muted">
-          {card.description} Your budget is {formatInteger(card.budget)} tokens.
+          {card.description} Your context limit is {formatInteger(card.budget)} tokens.
         </p>
         {preset && (
           <p className="muted">

@@ -22,7 +22,7 @@ export function RequestPane({ turn: { request, messageTokens } }: { turn: Turn }
     <Pane name="Your window" hint="all that you know">
       <ol ref={list} className={styles.messages}>
         <li data-role="system">
-          <h3>System</h3>
+          <h3>System prompt</h3>
           <p>{request.system}</p>
         </li>
         {request.messages.map((message, index) => (

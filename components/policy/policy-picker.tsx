@@ -38,12 +38,14 @@ export function PolicyPicker(props: PolicyPickerProps): ReactNode {
   const chosen = otherVersionOf(value, saved) ? UNSAVED_VERSION : policyIdOf(value);
   const presets = [...new Set([...shortlist, own?.id, chosen])]
     .flatMap((id) => PRESET_DATA.filter((preset) => preset.id === id))
-    .map((preset) => (preset.group === MISTAKES ? { ...preset, name: `${preset.name} (a mistake)` } : preset));
+    .map((preset) =>
+      preset.group === MISTAKES ? { ...preset, name: `${preset.name} (a mistake)` } : preset,
+    );
   const choose = (option: string): void =>
     onChange((option === UNSAVED_VERSION ? own : others.find(({ id }) => id === option)) ?? option);
   return (
     <>
-      <Field label="Policy">
+      <Field label="Policy" term="policy">
         <Select
           style={{ width: 132, textOverflow: 'ellipsis' }}
           value={chosen}

@@ -96,7 +96,7 @@ export function columnsOf(by: SpendKey, cause?: string): Column[] {
       sessions,
       figure('calls', 'Calls', 64, (row) => row.calls),
       figure('output', 'Tokens returned', 124, (row) => row.resultTokens, formatCompact),
-      figure('carried', 'Tokens carried', 116, (row) => row.carriedTokens, formatCompact),
+      figure('carried', 'Tokens sent in all', 132, (row) => row.carriedTokens, formatCompact),
       COST,
     ];
   }

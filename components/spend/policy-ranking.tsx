@@ -2,6 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { changeInCost, RANKED_PRESETS, rankingVerdict } from '@/lib/analysis/what-if/ranking';
 import { PRESET_DATA } from '@/lib/core/policy/preset-data';
 import { formatInteger, plural } from '@/lib/core/text/format';
+import { GLOSSARY } from '@/lib/core/text/glossary';
 import { shortestChoice, useSavedPolicies } from '@/lib/state/policy-library';
 import {
   cancelRanking,
@@ -12,8 +13,10 @@ import {
 } from '@/lib/state/spend-store';
 import { AllPolicies } from '../policy/all-policies';
 import { Button, Switch } from '../ui/controls';
+import { Explained } from '../ui/explained';
 import { ErrorNotice, Notice, ProgressLine } from '../ui/feedback';
 import { Pane, Stack } from '../ui/pane';
+import { Term } from '../ui/term';
 import { AdviceList } from './advice-list';
 import styles from './spend.module.css';
 import type { Open } from './open';
@@ -44,8 +47,9 @@ export function PolicyRanking({ scope, sessions, onOpen }: PolicyRankingProps): 
     <Pane name="Policies" title="The best policy" hint="estimated">
       <Stack>
         <p className="muted">
-          A policy is a set of rules for what stays in the model’s window. Spillway replays each session under
-          each policy, costliest first, and calls no model. If you cancel, you get the result so far.
+          A policy is a set of rules for what stays in the model’s <Term name="window">context window</Term>.
+          Spillway replays each session under each policy, costliest first, and calls no model. If you cancel,
+          you get the result so far.
         </p>
         <div className={styles.policies}>
           {all.filter(isListed).map(({ id, name }) => (
@@ -106,8 +110,8 @@ function Verdict({ outcomes, failed, isCancelled }: RankedPolicies): ReactNode {
         <p className="muted">
           {isCancelled && 'Cancelled. '}
           {best &&
-            `This covers ${plural(best.sessions, 'session')}, at ${dollars(best.recordedCostUsd)} as recorded, by the replay’s own model of the cache. ` +
-              'A policy loses a string if the agent later used it, and the policy had put it out of reach.'}
+            `This covers ${plural(best.sessions, 'session')}, which cost ${dollars(best.recordedCostUsd)} as recorded, when estimated in the same way as the replays. ` +
+              'A string is lost if the agent later used it, as it might a path or an id, and the policy had put it out of reach.'}
         </p>
       </div>
     </>
@@ -115,21 +119,22 @@ function Verdict({ outcomes, failed, isCancelled }: RankedPolicies): ReactNode {
 }
 
 function Outcomes({ outcomes }: RankedPolicies): ReactNode {
-  const headings = [
-    'Cautious cost',
-    'Hopeful cost',
-    'With spillway wrap',
-    'Strings lost',
-    'Sessions overflowing',
-  ];
+  const headings = {
+    'Cautious cost': GLOSSARY.cautious[1],
+    'Hopeful cost': GLOSSARY.cautious[1],
+    'With spillway wrap':
+      'The cautious cost with only those rules that the command “spillway wrap” can apply to your agent.',
+    'Strings lost': GLOSSARY['exact-string'][1],
+    'Sessions overflowing': GLOSSARY.overflow[1],
+  };
   return (
     <table className={table.table}>
       <thead>
         <tr>
           <th>Policy, best first</th>
-          {headings.map((heading) => (
+          {Object.entries(headings).map(([heading, meaning]) => (
             <th key={heading} data-number>
-              {heading}
+              <Explained text={meaning}>{heading}</Explained>
             </th>
           ))}
         </tr>

@@ -10,8 +10,10 @@ import { addDropped, sourceNamed } from '@/lib/state/spend-sources';
 import type { SpendScope } from '@/lib/state/spend-store';
 import { FileButton } from '../shell/file-button';
 import { Badge, Select } from '../ui/controls';
+import { Explained } from '../ui/explained';
 import { Empty, Pending } from '../ui/feedback';
 import { Pane, Stack } from '../ui/pane';
+import { Term } from '../ui/term';
 import { withCode } from '../ui/with-code';
 import { DayRange } from './filters';
 import { Reading, SourceSelect, useSource } from './sources';
@@ -24,7 +26,7 @@ type Split = NonNullable<SpendLocation['split']>;
 const SPLITS: [Split, string][] = [
   ['dates', 'two date ranges'],
   ['folders', 'two folders'],
-  ['holdout', 'held-out and managed sessions'],
+  ['holdout', 'sessions without and with a policy'],
 ];
 
 const TONES = { lower: 'pointer', higher: 'bad', unclear: undefined, 'too-little': 'warn' } as const;
@@ -108,8 +110,8 @@ export function ProofPane({ location, adjust, scope, view, hasServer }: ProofPan
         )}
         {split === 'holdout' && (
           <p className="muted">
-            <code>spillway wrap claude --holdout 0.2</code> leaves one session in five unmanaged, at random,
-            so that the two groups differ only by the policy.
+            <code>spillway wrap claude --holdout 0.2</code> <Term name="held-out">holds out</Term> one session
+            in five at random, and runs it with no policy, so that the two groups differ only by the policy.
           </p>
         )}
         {proof && (
@@ -142,7 +144,11 @@ function ProofTable({ proof: { sides, measures } }: { proof: Proof }): ReactNode
               {label}
             </th>
           ))}
-          <th data-number>Change, with 95% confidence</th>
+          <th data-number>
+            <Explained text="The true change very probably lies in this range. If the range includes zero, chance could explain the difference.">
+              Change, with 95% confidence
+            </Explained>
+          </th>
           <th>Verdict</th>
         </tr>
       </thead>

@@ -69,7 +69,7 @@ function Report({ report }: { report: SpendReport }): ReactNode {
       <Pane name="Cost over time" hint={`by ${chart.unit}`}>
         <TimeChart chart={chart} />
       </Pane>
-      <Pane name="What it paid for" hint="area is cost">
+      <Pane name="What it paid for" hint="a larger tile cost more">
         <Treemap tiles={tiles} />
       </Pane>
       <Pane name="Advice" hint="largest saving first">

@@ -103,7 +103,7 @@ export function Spending({ from, version, hasServer, ...navigator }: SpendingPro
                     onPick={({ since, until }) => go({ since, until, by: undefined })}
                   />
                 </Pane>
-                <Pane name="What it paid for" hint="area is cost">
+                <Pane name="What it paid for" hint="a larger tile cost more">
                   <Treemap tiles={view.tiles} onPick={pickCause} />
                 </Pane>
                 <AdvicePane view={view} onOpen={open} />

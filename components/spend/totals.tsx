@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import type { SpendTotals } from '@/lib/analysis/spend/spending';
 import { formatCompact } from '@/lib/core/text/format';
+import { Explained } from '../ui/explained';
 import styles from './spend.module.css';
 import { dollars, KIND_NAMES, KINDS } from './wording';
 
@@ -22,10 +23,10 @@ export function Totals({ totals }: { totals: SpendTotals }): ReactNode {
         </dd>
       </div>
       {KIND_NAMES.map((kind) => (
-        <div key={kind} title={KINDS[kind].meaning}>
+        <div key={kind}>
           <dt>
-            <i style={{ background: KINDS[kind].colour }} />
-            {KINDS[kind].name}
+            <i style={{ background: KINDS[kind].colour }} />{' '}
+            <Explained text={KINDS[kind].meaning}>{KINDS[kind].name}</Explained>
           </dt>
           <dd>
             <strong>{dollars(costs[kind])}</strong> {formatCompact(tokens[kind])} tokens

@@ -23,8 +23,9 @@ const MEANINGS: Record<Tile['group'], string> = {
   results: 'Each result is charged for every request that carried it.',
   conversation: 'Messages, tool calls, reasoning and summaries, sent again with each request.',
   output: 'What the model wrote.',
-  cacheExpiry: 'Paid above the price of a cache read, after a pause. It is within the parts above.',
-  compactions: 'Writing summaries, and filling the cache again. It is within the parts above.',
+  cacheExpiry:
+    'The extra cost of sending a conversation again after a pause, once the provider had dropped it from its cache. The tiles include it.',
+  compactions: 'The cost of writing summaries, and of filling the cache again. The tiles include it.',
 };
 
 const costOf = (tiles: Tile[]): number => tiles.reduce((sum, { costUsd }) => sum + costUsd, 0);
@@ -93,8 +94,8 @@ export function Treemap({ tiles, onPick }: { tiles: Tile[]; onPick?(tile: Tile):
         {[...groups, ...tiles.filter(({ group }) => group in OVERLAPS)].map((tile) => (
           <li key={tile.key}>
             <Item {...propsOf(tile)}>
-              {tile.group in GROUPS && <i style={{ background: COLOURS[tile.group as Group] }} />}
-              {tile.name}{' '}
+              {' '}
+              {tile.group in GROUPS && <i style={{ background: COLOURS[tile.group as Group] }} />} {tile.name}{' '}
               <b>{tile.group in GROUPS ? formatPercent(tile.costUsd / total) : dollars(tile.costUsd)}</b>
             </Item>
           </li>

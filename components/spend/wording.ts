@@ -1,5 +1,6 @@
 import type { CostSplit } from '@/lib/analysis/spend/spending';
 import { formatInteger, formatUsd } from '@/lib/core/text/format';
+import { GLOSSARY } from '@/lib/core/text/glossary';
 
 export const KINDS: Record<keyof CostSplit, { name: string; colour: string; meaning: string }> = {
   cacheRead: {
@@ -15,12 +16,12 @@ export const KINDS: Record<keyof CostSplit, { name: string; colour: string; mean
   freshInput: {
     name: 'Fresh input',
     colour: 'var(--summary)',
-    meaning: 'Input that was neither read from the cache nor written to it.',
+    meaning: GLOSSARY['fresh-input'][1],
   },
   output: {
     name: 'Output',
     colour: 'var(--retrieved)',
-    meaning: 'What the model wrote, with its reasoning.',
+    meaning: GLOSSARY['output-tokens'][1],
   },
 };
 

@@ -1,6 +1,6 @@
 import type { ReactNode } from 'react';
 import type { StepFigures } from '@/lib/analysis/step-figures';
-import { formatInteger } from '@/lib/core/text/format';
+import { plural } from '@/lib/core/text/format';
 import { BAND_NAMES, BANDS, bandTokens, Swatch } from '../ui/bands';
 import styles from './timeline.module.css';
 
@@ -14,7 +14,7 @@ export function Breakdown({ figures }: { figures: StepFigures }): ReactNode {
           <li key={band}>
             <Swatch band={band} />
             {BAND_NAMES[band]}
-            <span>{formatInteger(bandTokens(figures, band))}</span>
+            <span>{plural(bandTokens(figures, band), 'token')}</span>
           </li>
         ))}
     </ul>

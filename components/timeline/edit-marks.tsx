@@ -1,6 +1,6 @@
 import { editChange } from '@/lib/analysis/edit-change';
 import type { PlacedEdit } from '@/lib/core/session/thread';
-import { formatCompact } from '@/lib/core/text/format';
+import { formatTokens } from '@/lib/core/text/format';
 import { editVerb } from '../workbench/wording';
 import { isSnapped } from './columns';
 import { stepCentre, thinned } from './frame';
@@ -60,7 +60,7 @@ function drawSmallEdit(props: AreaProps, placed: PlacedEdit): Drawn {
     data.smallEdits.length <= MOST_NAMED &&
     tokensAfter < tokensBefore &&
     data.compactions.every((other) => other.step !== step);
-  const text = `${editVerb(placed)} ${formatCompact(tokensAfter - tokensBefore)}`;
+  const text = `${editVerb(placed)} ${formatTokens(tokensAfter - tokensBefore)}`;
   return {
     box: { left: x - 2, right: x + 2, top: y - 6, bottom: y },
     label: isNamed
@@ -93,7 +93,7 @@ function drawCompaction(props: AreaProps, placed: PlacedEdit, isNamed: boolean):
   const [right, left] = beside(x, (top + bottom) / 2, width / 2 + 5);
   // A short drop is labelled above by preference, since a label beside it would cover the neighbouring bars.
   const places: Place[] = bottom - top < LOW_DROP ? [...above, right, left] : [right, ...above, left];
-  const text = drop > 0 ? `${editVerb(placed)} ${formatCompact(-drop)}` : editVerb(placed);
+  const text = drop > 0 ? `${editVerb(placed)} ${formatTokens(-drop)}` : editVerb(placed);
   return {
     box: { left: x - 2, right: x + 2, top, bottom },
     label: isNamed

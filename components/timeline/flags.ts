@@ -3,7 +3,7 @@ import { groupBy } from '@/lib/analysis/lists';
 import type { Annotation } from '@/lib/core/session/annotations';
 import { plural } from '@/lib/core/text/format';
 import { oneLine } from '@/lib/core/text/strings';
-import { stepSpan } from '../workbench/wording';
+import { FINDING_NAMES, stepSpan } from '../workbench/wording';
 
 const TIP_LENGTH = 240;
 
@@ -20,12 +20,7 @@ export interface Flag {
   text: string;
 }
 
-export const FLAG_NAMES: Record<Flag['kind'], string> = {
-  loop: 'Loop',
-  'failure-streak': 'Failing calls',
-  interruption: 'Interrupted',
-  note: 'Note',
-};
+export const FLAG_NAMES: Record<Flag['kind'], string> = { ...FINDING_NAMES, note: 'Note' };
 
 export const FLAG_COLOURS: Record<Flag['kind'], string> = {
   loop: 'var(--bad)',

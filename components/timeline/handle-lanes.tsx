@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { clipKeepingFileName } from '@/lib/core/session/labels';
 import { formatCompact, formatInteger } from '@/lib/core/text/format';
+import { Term } from '../ui/term';
 import type { Lane } from './chart-data';
 import { isInRange, LANE_HEIGHT, laneY, stepCentre, thinned, type Frame } from './frame';
 import { LaneNote } from './lane-note';
@@ -31,7 +32,14 @@ export function OffloadedArea({ frame, data }: AreaProps): ReactNode {
           className={styles.heading}
           fill="var(--accent)"
         >
-          OFFLOADED
+          <Term as="tspan" name="offload">
+            STORED OUTSIDE
+          </Term>
+        </text>
+      )}
+      {!frame.isNarrow && data.lanes.length > 0 && (
+        <text x={left - 8} y={waterline + 15} textAnchor="end">
+          tokens
         </text>
       )}
       {data.lanes.map(({ handles, tokens }, index) => (

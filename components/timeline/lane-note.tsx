@@ -29,7 +29,7 @@ export function LaneNote({
   const [{ handle, step, retrievals, expired }] = lane.handles;
   const note = [
     expired && 'expired',
-    handle.content.type === 'missing' && 'body missing',
+    handle.content.type === 'missing' && 'text not available',
     isFinished && retrievals.length === 0 && 'never opened',
   ]
     .filter(Boolean)
@@ -47,7 +47,7 @@ export function LaneNote({
   return (
     <g pointerEvents="none">
       <rect x={x} y={y - 7} width={width} height={14} rx={3} fill="var(--water)" />
-      <text x={x + 4} y={y + 4} textLength={width - 8} fill="var(--warn)">
+      <text x={x + width / 2} y={y + 4} textAnchor="middle" fill="var(--warn)">
         {note}
       </text>
     </g>

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { PlacedBlock } from '@/lib/core/session/thread';
+import { Term } from '../ui/term';
 import { stepCentre, thinned, TRACK_HEIGHT, type Frame } from './frame';
 import { markProps } from './marks';
 import styles from './timeline.module.css';
@@ -10,6 +11,7 @@ const NAMES = {
   file: ['MEMORY FILES', 'files'],
   knowledge: ['KNOWLEDGE BASE', 'docs'],
 };
+const TERMS = { scratchpad: 'scratchpad', file: 'memory-file', knowledge: 'memory' } as const;
 const MARK_GAP = 9;
 
 /** A note is too small to see among the bars, so each tier that was used has a row of its own. */
@@ -21,7 +23,9 @@ export function MemoryTracks({ frame, data }: AreaProps): ReactNode {
     return (
       <g key={tier}>
         <text x={frame.isNarrow ? 4 : 12} y={y + 4} className={frame.isNarrow ? undefined : styles.heading}>
-          {NAMES[tier][Number(frame.isNarrow)]}
+          <Term as="tspan" name={TERMS[tier]}>
+            {NAMES[tier][Number(frame.isNarrow)]}
+          </Term>
         </text>
         <g clipPath="url(#plot)" stroke="var(--memory)">
           {pinned && (

@@ -13,13 +13,13 @@ function reason({ session, thread }: OpenSession): string {
   if (largest === 0) return 'Nothing: there were no tool results.';
   const size = `The largest result is ${formatCompact(largest)} tokens`;
   const { policy } = session.start;
-  if (!policy) return `Nothing was offloaded. ${size}.`;
+  if (!policy) return `Nothing was stored outside. ${size}.`;
   const offloads = Array.isArray(policy.rules) && policy.rules.some((rule) => rule?.type === 'offload');
   // Of another program's agent, a large result may also be a read of source, or have had no reader to open it.
-  if (offloads && session.start.origin.type === 'live') return `Nothing was offloaded. ${size}.`;
+  if (offloads && session.start.origin.type === 'live') return `Nothing was stored outside. ${size}.`;
   return offloads
     ? `Nothing was large enough. ${size}, which is under the policy's threshold.`
-    : `Nothing: this policy does not offload. ${size}.`;
+    : `Nothing: this policy stores no results. ${size}.`;
 }
 
 export function NothingOffloaded({ frame, open }: { frame: Frame; open: OpenSession }): ReactNode {

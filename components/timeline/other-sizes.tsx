@@ -1,7 +1,7 @@
 import { useMemo, type ReactNode } from 'react';
+import { formatTokens } from '@/lib/core/text/format';
 import { useWhatIfShown } from '@/lib/state/what-if';
 import type { OpenSession } from '@/lib/state/open-session';
-import { formatCompact } from '@/lib/core/text/format';
 import { isSnapped, sizesPaths } from './columns';
 import type { Frame } from './frame';
 import styles from './timeline.module.css';
@@ -37,7 +37,7 @@ export function OtherSizes({ frame, open }: { frame: Frame; open: OpenSession })
         <g transform={`translate(0 ${frame.y(budget)})`}>
           <line x1={left} x2={right} stroke="var(--accent)" strokeDasharray="6 3" />
           <text x={left + 4} y={-4} fill="var(--accent)" className={styles.note}>
-            what-if budget {formatCompact(budget)}
+            what-if context limit: {formatTokens(budget)}
           </text>
         </g>
       )}

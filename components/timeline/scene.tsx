@@ -1,5 +1,6 @@
 import { memo, type ReactNode } from 'react';
 import { formatInteger } from '@/lib/core/text/format';
+import { Term } from '../ui/term';
 import { Annotations } from './annotations';
 import { cachePaths, columnsOf, isSnapped } from './columns';
 import { CACHE_HEIGHT, stepCentre, stepTicks } from './frame';
@@ -25,7 +26,7 @@ export const Scene = memo(function Scene({
       width={width}
       height={height}
       role="img"
-      aria-label="The window's size at each step, its handles and its cache misses"
+      aria-label="The context window's size at each step, the results stored outside it, and its cache misses"
     >
       <defs>
         <clipPath id="plot">
@@ -63,7 +64,16 @@ export const Scene = memo(function Scene({
         y={cacheTop + CACHE_HEIGHT - 1}
         className={frame.isNarrow ? undefined : styles.heading}
       >
-        {frame.isNarrow ? 'cache' : 'CACHE MISSES'}
+        <Term as="tspan" name="cache-miss" detail="Here it is the orange share of each step.">
+          {frame.isNarrow ? 'cache' : 'CACHE MISSES'}
+        </Term>
+      </text>
+      <text
+        x={frame.isNarrow ? 4 : 12}
+        y={height - 7}
+        className={frame.isNarrow ? undefined : styles.heading}
+      >
+        {frame.isNarrow ? 'step' : 'STEP'}
       </text>
       {cache.hits === '' && data.hasReports && !frame.hidesCache && (
         <text x={left} y={cacheTop + CACHE_HEIGHT - 1}>

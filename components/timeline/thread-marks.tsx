@@ -1,6 +1,7 @@
 import type { NoteUse } from '@/lib/analysis/note-uses';
 import { plural } from '@/lib/core/text/format';
 import { clip } from '@/lib/core/text/strings';
+import { STOP_WORDS } from '../workbench/wording';
 import type { SubAgent } from './chart-data';
 import { stepCentre, thinned } from './frame';
 import { beside, type Place } from './labels';
@@ -68,17 +69,17 @@ function subAgentLabel({ title, steps, stop, hasOverwritten }: SubAgent, isBrief
   const parts = [
     clip(title, TITLE_LENGTH),
     !isBrief && plural(steps, 'step'),
-    stop !== 'answered' && stop,
+    stop && stop !== 'answered' && STOP_WORDS[stop],
     hasOverwritten && 'overwrote a note',
   ];
   return parts.filter(Boolean).join(' · ');
 }
 
 const NOTE_LABELS: Record<NoteUse['outcome'], (use: NoteUse) => string> = {
-  read: ({ version }) => `Read v${version}`,
-  wrote: ({ version }) => `Wrote v${version}`,
-  conflict: ({ version }) => `Refused: now v${version}`,
-  overwrote: ({ version }) => `Overwrote v${version - 1} unseen`,
+  read: ({ version }) => `Read version ${version}`,
+  wrote: ({ version }) => `Wrote version ${version}`,
+  conflict: ({ version }) => `Refused: now version ${version}`,
+  overwrote: ({ version }) => `Overwrote version ${version - 1} unseen`,
 };
 
 const noteColour = ({ outcome }: NoteUse): string => (outcome === 'overwrote' ? 'var(--bad)' : 'var(--text)');

@@ -1,5 +1,6 @@
 import type { ReactNode } from 'react';
 import type { OpenSession } from '@/lib/state/open-session';
+import { Caption } from './caption';
 import { Chart } from './chart';
 import { Legend, ReplayControls, ThreadPicker } from './controls';
 import styles from './timeline.module.css';
@@ -9,6 +10,7 @@ export function Timeline({ open }: { open: OpenSession }): ReactNode {
   const flags = useFlags(open);
   return (
     <section className={styles.card} aria-label="Timeline">
+      <Caption open={open} />
       <div className={styles.controls}>
         <ReplayControls />
         {open.session.threads.size > 1 && <ThreadPicker open={open} />}

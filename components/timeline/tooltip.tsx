@@ -6,7 +6,7 @@ import { useSearchStore } from '@/lib/state/search-store';
 import { useViewStore } from '@/lib/state/view-store';
 import { useWhatIfShown } from '@/lib/state/what-if';
 import { formatCompact, formatInteger, plural } from '@/lib/core/text/format';
-import { cacheSentence, editTitle, sizeBasis, traceSentence } from '../workbench/wording';
+import { blockTitle, cacheSentence, editTitle, sizeBasis, traceSentence } from '../workbench/wording';
 import { Breakdown } from './breakdown';
 import { FLAG_NAMES } from './flags';
 import type { Frame } from './frame';
@@ -56,7 +56,7 @@ function stepTip(step: number, open: OpenSession, standsAlone: boolean): ReactNo
         <Breakdown figures={figures} />
         <p>{cacheSentence(figures, open.totals.basis)}</p>
         {replayed !== undefined && !standsAlone && (
-          <strong>What-if: {formatInteger(replayed)} tokens, estimated</strong>
+          <strong>In the what-if: about {formatInteger(replayed)} tokens</strong>
         )}
       </>
     )
@@ -74,10 +74,12 @@ function markTip(mark: Mark, { session, thread, figures }: OpenSession, standsAl
       if (!placed) return null;
       const { handle, step, expired } = placed;
       const size =
-        handle.content.type === 'missing' ? 'Body missing' : `${formatCompact(handle.tokens)} tokens`;
+        handle.content.type === 'missing'
+          ? 'Its text is not available. It was'
+          : `${formatCompact(handle.tokens)} tokens,`;
       return tip(
         `${handle.name} ${handle.title}`,
-        `${size}, outside from step ${step}; ${describeUse(placed)}.`,
+        `${size} stored outside from step ${step}. It was ${describeUse(placed)}.`,
         ...(expired ? [`Expired before step ${expired.step}. ${expired.why}`] : []),
       );
     }
@@ -85,7 +87,7 @@ function markTip(mark: Mark, { session, thread, figures }: OpenSession, standsAl
       const placed = session.blocks.get(mark.id);
       return (
         placed &&
-        tip(placed.block.label, `${formatCompact(placed.block.tokens)} tokens, at step ${placed.from}.`)
+        tip(blockTitle(placed.block), `${formatCompact(placed.block.tokens)} tokens, at step ${placed.from}.`)
       );
     }
     case 'edit': {

@@ -29,7 +29,7 @@ export function TraceBand({ frame }: { frame: Frame }): ReactNode {
         <text x={frame.left} y={baseline}>
           {frame.isNarrow
             ? 'This exact text is not in this thread.'
-            : 'This exact text, in this case, was in no window or payload of this thread.'}
+            : 'This exact text, with these capitals, was in no window or stored result of this thread.'}
         </text>
       )}
       {trace?.map(({ fromStep, toStep, state, uncertain }, index) => {

@@ -1,5 +1,7 @@
 import type { ReactNode } from 'react';
 import { formatCompact, formatInteger, formatPercent } from '@/lib/core/text/format';
+import type { TermName } from '@/lib/core/text/glossary';
+import { Term } from '../ui/term';
 import type { ChartData } from './chart-data';
 import { bandPaths, sizeWithoutOffloading, withoutOffloadingPath, type Column } from './columns';
 import { isInRange, stepAt, type Frame } from './frame';
@@ -44,6 +46,7 @@ export function WindowBars({ frame, data, columns }: AreaProps & { columns: Colu
 interface Limit {
   tokens: number;
   label: string;
+  term: TermName;
   colour: string;
   dashes?: string;
 }
@@ -51,16 +54,19 @@ interface Limit {
 /** The budget's line and the policy's thresholds. Where two are too close to label, the earlier one is kept. */
 function limitsOf({ frame, data: { budget, trigger, reminders = [] } }: AreaProps): Limit[] {
   if (budget > frame.ceiling) return [];
-  const at = (share: number, verb: string, dashes: string): Limit => ({
+  const at = (share: number, verb: string, term: TermName, dashes: string): Limit => ({
     tokens: budget * share,
     label: `${verb} at ${formatPercent(share)}`,
+    term,
     colour: 'var(--edit)',
     dashes,
   });
-  const limits: Limit[] = [{ tokens: budget, label: 'budget', colour: 'var(--bad)' }];
+  const limits: Limit[] = [
+    { tokens: budget, label: 'context limit', term: 'context-limit', colour: 'var(--bad)' },
+  ];
   const others = [
-    ...(trigger ? [at(trigger, 'compact', '4 4')] : []),
-    ...reminders.map((share) => at(share, 'remind', '1 4')),
+    ...(trigger ? [at(trigger, 'summarise', 'compaction', '4 4')] : []),
+    ...reminders.map((share) => at(share, 'remind', 'reminder', '1 4')),
   ];
   for (const other of others) {
     const isClear = limits.every(
@@ -80,7 +86,9 @@ export function TokenAxis({ frame, data }: AreaProps): ReactNode {
     <>
       {!frame.isNarrow && (
         <text x={12} y={frame.top - 9} className={styles.heading}>
-          IN THE WINDOW
+          <Term as="tspan" name="window">
+            TOKENS IN THE WINDOW
+          </Term>
         </text>
       )}
       {ticks
@@ -101,12 +109,14 @@ export function TokenAxis({ frame, data }: AreaProps): ReactNode {
 
 export function LimitLines({ frame, data }: AreaProps): ReactNode {
   const { left, right, y } = frame;
-  return limitsOf({ frame, data }).map(({ tokens, label, colour, dashes }) => (
+  return limitsOf({ frame, data }).map(({ tokens, label, term, colour, dashes }) => (
     <g key={label} fill={colour} pointerEvents="none" transform={`translate(0 ${y(tokens)})`}>
       <line x1={left} x2={right} stroke={colour} strokeDasharray={dashes} />
       {!frame.isNarrow && (
         <text x={12} y={4}>
-          {label}
+          <Term as="tspan" name={term}>
+            {label}
+          </Term>
         </text>
       )}
       <text x={left - 8} y={4} textAnchor="end">
@@ -118,8 +128,8 @@ export function LimitLines({ frame, data }: AreaProps): ReactNode {
 
 function timesBudget(tokens: number, budget: number): string {
   const times = tokens / budget;
-  if (times < 1.1) return 'just over the budget';
-  return `${times < 10 ? times.toFixed(1) : formatInteger(times)} times the budget`;
+  if (times < 1.1) return 'just over the limit';
+  return `${times < 10 ? times.toFixed(1) : formatInteger(times)} times the limit`;
 }
 
 /** The step that was too large, or else the first that would have been with nothing offloaded. */
@@ -144,7 +154,7 @@ export function topNotes({ frame, data }: AreaProps): Label[] {
     const where = frame.isNarrow ? '' : ` at step ${step}, ${timesBudget(size, data.budget)}`;
     const width = isRefused ? frame.stepWidth : 0;
     notes.push({
-      text: `${isRefused ? 'Overflow' : 'Without offloading'}: ${formatCompact(size)} tokens${where}`,
+      text: `${isRefused ? 'Too large to send' : 'With nothing stored outside'}: ${formatCompact(size)} tokens${where}`,
       colour: isRefused ? 'var(--bad)' : 'var(--text)',
       places: [
         ...beside(frame.x(step - 1) + width / 2, y, width / 2 + 9),
@@ -153,14 +163,14 @@ export function topNotes({ frame, data }: AreaProps): Label[] {
     });
   } else if (data.unmanagedSize && !frame.isNarrow) {
     notes.push({
-      text: `Dotted: as the agent sent it, ${formatCompact(data.unmanagedSize)} tokens at the last step`,
+      text: `The dotted line is the size without Spillway: ${formatCompact(data.unmanagedSize)} tokens at the last step`,
       colour: 'var(--muted)',
       places: [{ x: frame.left, y, anchor: 'start' }],
     });
   }
   if (data.budget > frame.ceiling) {
     notes.push({
-      text: `↑ budget ${formatCompact(data.budget)}`,
+      text: `↑ context limit: ${formatCompact(data.budget)} tokens`,
       colour: 'var(--bad)',
       places: [
         { x: frame.right, y, anchor: 'end' },

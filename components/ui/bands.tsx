@@ -1,7 +1,9 @@
 import type { ReactNode } from 'react';
 import type { StepFigures } from '@/lib/analysis/step-figures';
 import { CATEGORIES, type Category } from '@/lib/core/session/categories';
+import type { TermName } from '@/lib/core/text/glossary';
 import styles from './bands.module.css';
+import { Term } from './term';
 
 /** One layer of a step's bar: a category of blocks, or the tokens that the provider reported beyond our count. */
 export type Band = Category | 'unaccounted';
@@ -9,17 +11,34 @@ export type Band = Category | 'unaccounted';
 export const BANDS: readonly Band[] = [...CATEGORIES, 'unaccounted'];
 
 export const BAND_NAMES: Record<Band, string> = {
-  system: 'System',
-  tools: 'Tools',
+  system: 'System prompt',
+  tools: 'Tool definitions',
   memory: 'Memory',
   user: 'User',
   summary: 'Summary',
   assistant: 'Assistant',
   results: 'Tool results',
   pointers: 'Pointers',
-  retrieved: 'Retrieved',
-  unaccounted: 'Unaccounted',
+  retrieved: 'Read back',
+  unaccounted: 'Not in the transcript',
 };
+
+const BAND_TERMS: Partial<Record<Band, TermName>> = {
+  system: 'system-prompt',
+  tools: 'tool-definitions',
+  memory: 'memory',
+  summary: 'compaction',
+  results: 'tool',
+  pointers: 'pointer',
+  retrieved: 'retrieval',
+  unaccounted: 'unaccounted',
+};
+
+/** A band's name, with its definition if it needs one. */
+export function BandName({ band }: { band: Band }): ReactNode {
+  const term = BAND_TERMS[band];
+  return term ? <Term name={term}>{BAND_NAMES[band]}</Term> : BAND_NAMES[band];
+}
 
 export const bandTokens = ({ step, unaccounted }: StepFigures, band: Band): number =>
   band === 'unaccounted' ? Math.max(0, unaccounted) : step.byCategory[band];
@@ -44,7 +63,7 @@ export function LegendItems({ bands }: { bands: readonly Band[] }): ReactNode {
   return bands.map((band) => (
     <li key={band}>
       <Swatch band={band} />
-      {BAND_NAMES[band]}
+      <BandName band={band} />
     </li>
   ));
 }

@@ -1,6 +1,8 @@
 import type { ChangeEvent, ComponentProps, ReactNode } from 'react';
+import type { TermName } from '@/lib/core/text/glossary';
 import styles from './controls.module.css';
 import { Link } from './link';
+import { Term } from './term';
 
 type Look = 'primary' | 'warn' | 'quiet' | 'icon' | 'large';
 
@@ -92,16 +94,19 @@ export function Select<Value extends string = string>({
 
 export function Field({
   label,
+  term,
   grow,
   children,
 }: {
   label: string;
+  /** The term whose definition the label shows. */
+  term?: TermName;
   grow?: boolean;
   children: ReactNode;
 }): ReactNode {
   return (
     <label className={styles.field} style={grow ? { flex: '1 1 160px' } : undefined}>
-      <span>{label}</span>
+      <span>{term ? <Term name={term}>{label}</Term> : label}</span>
       {children}
     </label>
   );

@@ -2,10 +2,11 @@
 
 const regionOf = (words: Element): Element | null => words.closest('section, dialog, main');
 
-/** Words inside a control are explained on hover only, since a control may hold nothing that takes the focus. */
+/** Words in a control or a picture answer only to the pointer, since neither may hold anything that takes the focus. */
 const reachable = (): HTMLElement[] =>
   [...document.querySelectorAll<HTMLElement>('[data-explained]')].filter(
-    (words) => !words.closest('button, a, summary') && words.checkVisibility(),
+    (words) =>
+      !words.closest('button, a, summary, [role=img], [aria-hidden=true]') && words.checkVisibility(),
   );
 
 /** The explained words of the same region, these included. */

@@ -7,11 +7,12 @@ import {
   useState,
   type KeyboardEvent,
   type ReactNode,
+  type SyntheticEvent,
 } from 'react';
 import { createPortal } from 'react-dom';
 import styles from './explained.module.css';
-import { useWindowEvent } from './hooks';
 import { explainedBeside, placeTabStops } from './explained-stops';
+import { useWindowEvent } from './hooks';
 
 /** A pointer that only passes over the words opens nothing. */
 const HOVER_MS = 200;
@@ -20,13 +21,16 @@ const SCREEN_MARGIN = 8;
 interface ExplainedProps {
   heading?: string;
   text: string;
+  /** `tspan` is for words in an SVG text. */
+  as?: 'span' | 'tspan';
   children: ReactNode;
 }
 
 /** Words that show an explanation on hover, focus and tap. For a term of the glossary, use `Term`. */
-export function Explained({ heading, text, children }: ExplainedProps): ReactNode {
+export function Explained({ heading, text, as = 'span', children }: ExplainedProps): ReactNode {
   const [shown, setShown] = useState<{ words: HTMLElement; hasNext?: boolean }>();
   const timer = useRef<number>(undefined);
+  const Words = as as 'span';
 
   useEffect(() => {
     placeTabStops();
@@ -52,7 +56,7 @@ export function Explained({ heading, text, children }: ExplainedProps): ReactNod
   }
 
   return (
-    <span
+    <Words
       className={styles.words}
       data-explained
       aria-description={text}
@@ -80,7 +84,7 @@ export function Explained({ heading, text, children }: ExplainedProps): ReactNod
           {shown.hasNext && <small>Press ↓ for the next term.</small>}
         </Bubble>
       )}
-    </span>
+    </Words>
   );
 }
 
@@ -92,6 +96,9 @@ function place(bubble: HTMLElement, words: HTMLElement): void {
   bubble.style.left = `${Math.max(SCREEN_MARGIN, Math.min(left, furthest))}px`;
   bubble.style.top = `${top >= height ? top - height : bottom}px`;
 }
+
+/** React would pass a portal's events up to whatever holds the words, such as a chart. */
+const keepInside = (event: SyntheticEvent): void => event.stopPropagation();
 
 /** A popover, which no pane or dialog can clip. It is outside the words, so that it joins no heading's name. */
 function Bubble({
@@ -124,7 +131,14 @@ function Bubble({
     { capture: true },
   );
   return createPortal(
-    <div ref={bubble} popover="manual" role="tooltip" className={styles.bubble}>
+    <div
+      ref={bubble}
+      popover="manual"
+      role="tooltip"
+      className={styles.bubble}
+      onPointerMove={keepInside}
+      onPointerDown={keepInside}
+    >
       <p>{children}</p>
     </div>,
     words.closest('dialog, main') ?? document.body,

@@ -1,8 +1,13 @@
 import type { ReactNode } from 'react';
+import type { TermName } from '@/lib/core/text/glossary';
+import { Explained } from './explained';
+import { Term } from './term';
 
 interface FigureProps {
   label: string;
   value: string;
+  /** The label shows this term's definition, and then `hint`. */
+  term?: TermName;
   hint?: string;
   /** Keeps its neighbours still while its value changes. */
   width?: number;
@@ -10,10 +15,20 @@ interface FigureProps {
 }
 
 /** One entry of a `<dl>`. */
-export function Figure({ label, value, hint, width, children }: FigureProps): ReactNode {
+export function Figure({ label, value, term, hint, width, children }: FigureProps): ReactNode {
   return (
-    <div title={hint} style={{ minWidth: width }}>
-      <dt>{label}</dt>
+    <div style={{ minWidth: width }}>
+      <dt>
+        {term ? (
+          <Term name={term} detail={hint}>
+            {label}
+          </Term>
+        ) : hint ? (
+          <Explained text={hint}>{label}</Explained>
+        ) : (
+          label
+        )}
+      </dt>
       <dd>
         <strong>{value}</strong> {children}
       </dd>

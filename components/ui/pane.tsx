@@ -10,8 +10,10 @@ import {
   type KeyboardEvent,
   type ReactNode,
 } from 'react';
+import type { TermName } from '@/lib/core/text/glossary';
 import { IconButton } from './controls';
 import styles from './pane.module.css';
+import { Term } from './term';
 
 /** The way back to the overview, for a pane that shows a selection in its place. */
 export const PaneBack = createContext<(() => void) | undefined>(undefined);
@@ -20,7 +22,7 @@ interface PaneProps {
   /** The region's accessible name, and its title unless it has another. */
   name: string;
   title?: ReactNode;
-  hint?: string;
+  hint?: ReactNode;
   actions?: ReactNode;
   /** Stays in view under every tab, and takes no room while it is empty. */
   below?: ReactNode;
@@ -123,7 +125,7 @@ export function TabList({ label, names }: { label: string; names: string[] }): R
 }
 
 /** Radix puts the value into element ids, which may not hold spaces. */
-const tabValue = (name: string): string => name.replaceAll(' ', '-');
+export const tabValue = (name: string): string => name.replaceAll(' ', '-');
 
 export function TabbedPane({
   tabs,
@@ -168,7 +170,7 @@ export function Toolbar(props: ComponentProps<'form'>): ReactNode {
   );
 }
 
-export type Fact = [label: string, value: ReactNode];
+export type Fact = [label: string, value: ReactNode, term?: TermName];
 
 export function Facts({ title, facts }: { title?: string; facts: (Fact | false | undefined)[] }): ReactNode {
   return (
@@ -177,9 +179,9 @@ export function Facts({ title, facts }: { title?: string; facts: (Fact | false |
       <dl className={styles.facts}>
         {facts
           .filter((fact) => !!fact)
-          .map(([label, value]) => (
+          .map(([label, value, term]) => (
             <Fragment key={label}>
-              <dt>{label}</dt>
+              <dt>{term ? <Term name={term}>{label}</Term> : label}</dt>
               <dd>{value}</dd>
             </Fragment>
           ))}

@@ -9,7 +9,9 @@ import {
 import { controlSentences, costVerdict, reachVerdict } from '@/lib/analysis/what-if/verdict';
 import type { Totals } from '@/lib/core/session/totals';
 import { formatCompact, formatInteger, formatPercent, formatUsd } from '@/lib/core/text/format';
+import type { TermName } from '@/lib/core/text/glossary';
 import { Stack } from '../ui/pane';
+import { Term } from '../ui/term';
 import type { Ranking } from './ranking';
 import styles from './what-if.module.css';
 
@@ -19,7 +21,7 @@ function verdictOf(figures: WhatIfFigures): { text: string; tone?: 'bad' } {
   if (overflows.length > 0) {
     const [{ thread, step }] = overflows;
     return {
-      text: `It overflows at step ${step}${figures.overflowStep === null ? ` of ${thread}` : ''}.`,
+      text: `The window would overflow at step ${step}${figures.overflowStep === null ? ` of ${thread}` : ''}.`,
       tone: 'bad',
     };
   }
@@ -27,11 +29,11 @@ function verdictOf(figures: WhatIfFigures): { text: string; tone?: 'bad' } {
   return { text, tone: isDearer || facts.lost > 0 ? 'bad' : undefined };
 }
 
-const ROWS: [string, (totals: Totals) => string][] = [
-  ['Input tokens', (totals) => formatCompact(totals.inputTokens)],
-  ['Cache hits', (totals) => formatPercent(totals.cachedTokens / (totals.inputTokens || 1))],
-  ['Compactions', (totals) => formatInteger(totals.compactions)],
-  ['Retrievals', (totals) => formatInteger(totals.retrievals)],
+const ROWS: [string, TermName, (totals: Totals) => string][] = [
+  ['Input tokens', 'input-tokens', (totals) => formatCompact(totals.inputTokens)],
+  ['Cache hits', 'prompt-cache', (totals) => formatPercent(totals.cachedTokens / (totals.inputTokens || 1))],
+  ['Compactions', 'compaction', (totals) => formatInteger(totals.compactions)],
+  ['Retrievals', 'retrieval', (totals) => formatInteger(totals.retrievals)],
 ];
 
 export function Comparison({
@@ -56,9 +58,11 @@ export function Comparison({
   const caveat = cacheCaveat(figures);
   const [hopeful, cautious] = costRangeOf(figures).map(formatUsd);
   const controls = controlSentences(figures);
-  const row = (label: string, before: string, after: string): ReactNode => (
+  const row = (label: string, term: TermName, before: string, after: string): ReactNode => (
     <tr key={label}>
-      <th scope="row">{label}</th>
+      <th scope="row">
+        <Term name={term}>{label}</Term>
+      </th>
       <td>{before}</td>
       <td>{after}</td>
     </tr>
@@ -90,11 +94,11 @@ export function Comparison({
             </tr>
           </thead>
           <tbody>
-            {row('Cost', formatUsd(recorded.costUsd), cautious)}
-            {hopeful !== cautious && row('Hopeful cost', '', hopeful)}
-            {reportedCostUsd !== null && row('Reported cost', formatUsd(reportedCostUsd), '')}
-            {row(peaks ? 'Main peak' : 'Peak', peakBefore, peakAfter)}
-            {ROWS.map(([label, figure]) => row(label, figure(recorded), figure(replayed)))}
+            {row('Cost', 'estimated', formatUsd(recorded.costUsd), cautious)}
+            {hopeful !== cautious && row('Hopeful cost', 'cautious', '', hopeful)}
+            {reportedCostUsd !== null && row('Reported cost', 'reported', formatUsd(reportedCostUsd), '')}
+            {row(peaks ? 'Peak tokens, main agent' : 'Peak tokens', 'peak', peakBefore, peakAfter)}
+            {ROWS.map(([label, term, figure]) => row(label, term, figure(recorded), figure(replayed)))}
           </tbody>
         </table>
         {children}

@@ -7,6 +7,7 @@ import { formatCompact, formatUsd, plural } from '@/lib/core/text/format';
 import { callEngine, useLoaded, type Outcome } from '@/lib/state/engine-calls';
 import { useSessionStore } from '@/lib/state/session-store';
 import { THRESHOLD, thresholdScale, useKnobs } from '../policy/knobs';
+import { Term } from '../ui/term';
 import { choosePolicy } from './policy-pane';
 import styles from './what-if.module.css';
 
@@ -40,6 +41,8 @@ function useCurve(id: string, settings: WhatIfSettings, stops: number[]): Outcom
   );
   return { ...curve, isPending: curve.isPending || rested !== wanted };
 }
+
+const isFault = ({ overflowStep, lost }: CurvePoint): boolean => overflowStep !== null || lost > 0;
 
 export function CostCurve({ id, settings, budget, threshold, recordedCostUsd }: CurveProps): ReactNode {
   const [knobs, turn] = useKnobs(settings.policy, budget, choosePolicy);
@@ -89,7 +92,6 @@ export function CostCurve({ id, settings, budget, threshold, recordedCostUsd }: 
         <line x1={x(threshold)} x2={x(threshold)} y1={PLOT.top} y2={PLOT.bottom} stroke="var(--text)" />
         <polyline points={line(fitting, 'costUsd')} fill="none" stroke="var(--accent)" strokeWidth={1.8} />
         {points.map((point) => {
-          const isFault = point.overflowStep !== null || point.lost > 0;
           const outcome =
             point.overflowStep === null
               ? `${formatUsd(point.costUsd)}, ${plural(point.retrievals, 'retrieval')}, ${plural(point.lost, 'string')} lost`
@@ -104,8 +106,8 @@ export function CostCurve({ id, settings, budget, threshold, recordedCostUsd }: 
               <circle r={7} fill="transparent" />
               <circle
                 r={3}
-                fill={isFault ? 'var(--surface)' : 'var(--accent)'}
-                stroke={isFault ? 'var(--bad)' : 'var(--accent)'}
+                fill={isFault(point) ? 'var(--surface)' : 'var(--accent)'}
+                stroke={isFault(point) ? 'var(--bad)' : 'var(--accent)'}
               />
               <title>{`${formatCompact(point.threshold)} tokens: ${outcome}`}</title>
             </g>
@@ -113,8 +115,10 @@ export function CostCurve({ id, settings, budget, threshold, recordedCostUsd }: 
         })}
       </svg>
       <figcaption>
-        Cautious cost at each Threshold. Dashed: as recorded. Shaded: down to the hopeful cost. Hollow:
-        overflows or loses strings.
+        The cost at each <Term name="threshold">threshold</Term>, in tokens. The shading reaches down to the{' '}
+        <Term name="cautious">hopeful estimate</Term>, and the dashes mark the recorded cost.
+        {points.some(isFault) &&
+          ' At a hollow point, the window overflows or the agent loses text that it needed.'}
       </figcaption>
     </figure>
   );

@@ -11,7 +11,7 @@ import { Row, RowList, StepNumber } from '../ui/rows';
 import { traceSentence } from '../workbench/wording';
 
 const factsSentence = ({ facts: { visible, reachable, lost } }: WhatIfFigures): string =>
-  `Strings used again: ${formatInteger(visible)} visible, ${formatInteger(reachable)} reachable through a handle, ${formatInteger(lost)} lost.`;
+  `Of the strings that the agent used again, ${formatInteger(visible)} would be in the window, ${formatInteger(reachable)} reachable in storage, and ${formatInteger(lost)} lost.`;
 
 /** Says what removed the traced text from the window or, if none is traced, how many strings were lost. */
 export function NeedsFooter({ figures }: { figures: WhatIfFigures }): ReactNode {

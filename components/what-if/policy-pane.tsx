@@ -55,8 +55,8 @@ export function PolicyPane({ policy, budget, recordedBudget, keepsCompactions }:
       </Toolbar>
       {contextTools.length > 0 && (
         <p className={styles.about}>
-          <strong>The model holds {formatList(contextTools)}.</strong> A what-if cannot make new calls: run or
-          fork the session to see them at work. They are set in the JSON.
+          <strong>This policy lets the model edit its own window, with {formatList(contextTools)}.</strong> A
+          what-if cannot make new calls: run or fork the session to see that at work.
         </p>
       )}
       <PolicyControls policy={policy} budget={budget} onChange={choosePolicy} />

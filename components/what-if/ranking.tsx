@@ -5,6 +5,7 @@ import { formatInteger, formatUsd, plural } from '@/lib/core/text/format';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import { changeWhatIf } from '@/lib/state/what-if';
 import { TextButton } from '../ui/controls';
+import { Term } from '../ui/term';
 import styles from './what-if.module.css';
 
 /** The verdict goes at the top of the pane, and leads to the table, which may be out of sight. */
@@ -30,7 +31,7 @@ export function useRanking(id: string, settings: WhatIfSettings): Ranking {
   if (!outcomes) return { verdict: <p className="muted">{error ?? 'Ranking the policies…'}</p> };
   const verdict = (
     <p>
-      <strong>Of {plural(outcomes.length, 'preset')}:</strong> {rankingVerdict(outcomes)}{' '}
+      <strong>Of {plural(outcomes.length, 'policy', 'policies')}:</strong> {rankingVerdict(outcomes)}{' '}
       <TextButton onClick={() => ref.current?.focus()}>See the ranking</TextButton>
     </p>
   );
@@ -42,7 +43,9 @@ export function useRanking(id: string, settings: WhatIfSettings): Ranking {
             <th scope="col">Best first</th>
             <th scope="col">Cost</th>
             <th scope="col">Change</th>
-            <th scope="col">Strings lost</th>
+            <th scope="col">
+              <Term name="exact-string">Strings lost</Term>
+            </th>
           </tr>
         </thead>
         <tbody>

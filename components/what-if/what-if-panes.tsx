@@ -15,6 +15,7 @@ import { confirmFirst } from '../ui/confirm';
 import { Button, TextButton } from '../ui/controls';
 import { Notice, Pending } from '../ui/feedback';
 import { Pane } from '../ui/pane';
+import { Term } from '../ui/term';
 import { PaneRow } from '../workbench/pane-row';
 import { COPY_WARNING } from '../workbench/stored-notice';
 import { ApplyButton } from './apply';
@@ -119,8 +120,16 @@ function Panes({ open, settings }: { open: OpenSession; settings: WhatIfSettings
             )}
           </Pane>
         ),
-        Strings: (
-          <Pane name="Strings that left the window" footer={figures && <NeedsFooter figures={figures} />}>
+        'Needed later': (
+          <Pane
+            name="Strings that left the window"
+            title={
+              <>
+                <Term name="exact-string">Text</Term> removed, but needed later
+              </>
+            }
+            footer={figures && <NeedsFooter figures={figures} />}
+          >
             {figures && <Needs open={open} figures={figures} />}
           </Pane>
         ),

@@ -3,7 +3,7 @@ import { blockWeights, toolWeights } from '@/lib/analysis/weights';
 import { categoryOf } from '@/lib/core/session/categories';
 import { originalOf } from '@/lib/core/session/thread';
 import { revealBlock, type OpenSession } from '@/lib/state/open-session';
-import { formatCompact, formatInteger, plural } from '@/lib/core/text/format';
+import { formatTokens, plural } from '@/lib/core/text/format';
 import { Swatch } from '../ui/bands';
 import { Empty } from '../ui/feedback';
 import { Row, RowList } from '../ui/rows';
@@ -17,19 +17,17 @@ export function HeaviestBlocks({ open }: { open: OpenSession }): ReactNode {
   const selected = useSelectedBlock(open);
   return (
     <>
-      <p className={styles.top}>Counted tokens × steps in the window</p>
+      <p className={styles.top}>
+        Text is sent again at every step that it stays. These items added up to the most.
+      </p>
       <RowList
         label="Heaviest blocks"
         items={weights}
         renderRow={({ placed, steps, weight }) => (
           <Row
             lead={<Swatch band={categoryOf(placed.block)} />}
-            title={placed.block.label}
-            figure={
-              <>
-                {tokenCount(placed.block)} × {formatInteger(steps)} = <strong>{formatCompact(weight)}</strong>
-              </>
-            }
+            title={`${placed.block.label}\n${tokenCount(placed.block)} at each of ${plural(steps, 'step')}`}
+            figure={formatTokens(weight)}
             isSelected={originalOf(placed) === selected}
             onClick={() => revealBlock(open.session, placed)}
           >
@@ -46,17 +44,19 @@ export function ToolTotals({ open }: { open: OpenSession }): ReactNode {
   if (tools.length === 0) return <Empty>This thread called no tools.</Empty>;
   return (
     <>
-      <p className={styles.top}>Calls · result tokens · tokens × steps</p>
+      <p className={styles.top}>
+        What each tool’s calls and results added up to, over all the steps that sent them.
+      </p>
       <RowList
         label="Totals by tool"
         items={tools}
         renderRow={({ tool, calls, tokens, weight, heaviest }) => (
           <Row
             lead={<Swatch band={categoryOf(heaviest.block)} />}
-            title="Show its heaviest block"
+            title={`It returned ${formatTokens(tokens)}. Click to see its heaviest block.`}
             figure={
               <>
-                {plural(calls, 'call')} · {formatCompact(tokens)} · <strong>{formatCompact(weight)}</strong>
+                <strong>{formatTokens(weight)}</strong> from {plural(calls, 'call')}
               </>
             }
             onClick={() => revealBlock(open.session, heaviest)}

@@ -8,7 +8,7 @@ import { inspectStep } from '@/lib/state/open-panes';
 import type { OpenSession } from '@/lib/state/open-session';
 import { usePaneStep } from '@/lib/state/pane-steps';
 import { select } from '@/lib/state/view-store';
-import { formatCompact, formatPercent, plural } from '@/lib/core/text/format';
+import { formatPercent, formatTokens, plural } from '@/lib/core/text/format';
 import { BAND_NAMES, bandBackground, bandHeight, BANDS, Swatch } from '../ui/bands';
 import { Badge } from '../ui/controls';
 import { CopyButton } from '../ui/copy-button';
@@ -45,11 +45,11 @@ export function WindowBlocks({ open }: { open: OpenSession }): ReactNode {
       return (
         <Row
           lead={<Swatch band="unaccounted" />}
-          figure={formatCompact(figures.unaccounted)}
+          figure={formatTokens(figures.unaccounted)}
           isFaded
           onClick={inspectStep}
         >
-          Unaccounted: reported, but not in the transcript
+          {BAND_NAMES.unaccounted}
         </Row>
       );
     }
@@ -65,7 +65,7 @@ export function WindowBlocks({ open }: { open: OpenSession }): ReactNode {
     return (
       <Row
         lead={<Chevron size={13} style={{ margin: -2 }} />}
-        figure={formatCompact(tokensIn(row.run))}
+        figure={formatTokens(tokensIn(row.run))}
         isExpanded={row.isOpen}
         onClick={() => {
           setOpened({ ...opened, [runKey(row.run)]: !row.isOpen });
@@ -122,7 +122,7 @@ function Meter({ figures, budget }: { figures: StepFigures; budget: number }): R
     <div
       className={styles.meter}
       role="img"
-      aria-label={`${formatPercent(figures.size / budget)} of the budget`}
+      aria-label={`${formatPercent(figures.size / budget)} of the context limit`}
     >
       {BANDS.map((band) => (
         <span
@@ -146,7 +146,8 @@ const BlockRow = memo(function BlockRow({
 }): ReactNode {
   const { block } = placed;
   const category = categoryOf(block);
-  const role = block.form ?? (block.kind === 'call' ? 'call' : undefined);
+  const role =
+    (block.form === 'reference' ? 'pointer' : block.form) ?? (block.kind === 'call' ? 'call' : undefined);
   return (
     <Row
       lead={<Swatch band={category} />}

@@ -9,10 +9,11 @@ import { formatCompact, formatInteger, formatPercent, formatUsd, plural } from '
 import type { OpenSession } from '@/lib/state/open-session';
 import { useViewStore } from '@/lib/state/view-store';
 import { Figure } from '../ui/figure';
+import { useIsShown } from './concealed';
 import { Highlights } from './highlights';
 import { BudgetEditor, RunAgain } from './run-controls';
 import { FollowButton, RunStatus } from './run-status';
-import { threadHeading } from './wording';
+import { basisSentence, threadHeading } from './wording';
 import styles from './workbench.module.css';
 
 function bylineOf({ session }: OpenSession): string {
@@ -30,8 +31,8 @@ function bylineOf({ session }: OpenSession): string {
 }
 
 function costLabel({ totals }: OpenSession): string {
-  if (totals.basis === 'estimated') return 'Cost, estimated';
-  return totals.usesReferencePrice ? 'Cost at reference price' : 'Cost at listed price';
+  if (totals.basis === 'estimated') return 'Estimated cost';
+  return totals.usesReferencePrice ? 'Cost at reference price' : 'Cost at list price';
 }
 
 /** `isFixed` leaves out the controls that run it again. */
@@ -50,8 +51,11 @@ export const FiguresStrip = memo(function FiguresStrip({
   );
   const saving = useMemo(() => savingOf(open.session, open.prices), [open]);
   const hasNoCalls = hasNoModelCalls(session);
+  const hasOffloading = useIsShown('offloaded') || outside > 0;
+  const runsAgain = !isFixed && (origin.type === 'scenario' || origin.type === 'task');
+  const hasCache = useIsShown('cache');
   return (
-    <section className={styles.strip} aria-label="Figures">
+    <section className={styles.strip} aria-label="Figures" data-runs-again={runsAgain || undefined}>
       <div className={styles.identity}>
         <h1 title={title}>{threadHeading(session, thread)}</h1>
         <div className={styles.byline}>
@@ -63,52 +67,59 @@ export const FiguresStrip = memo(function FiguresStrip({
         {!hasNoCalls && <WindowFigure open={open} />}
         {origin.type === 'import' ? (
           <>
-            <Figure label={`Peak, ${totals.basis}`} value={formatCompact(totals.peakTokens)} />
-            <Figure label={`Input, ${totals.basis}`} value={formatCompact(totals.inputTokens)}>
-              in {plural(totals.steps, 'call')}
-              {session.threads.size > 1 && `, ${plural(session.threads.size, 'thread')}`}
+            <Figure
+              label="Largest window"
+              term="peak"
+              hint={basisSentence(totals.basis)}
+              value={formatCompact(totals.peakTokens)}
+            >
+              tokens
+            </Figure>
+            <Figure
+              label={`Sent in ${plural(totals.steps, 'step')}${session.threads.size > 1 ? ` of ${session.threads.size} threads` : ''}`}
+              term="input-tokens"
+              hint={basisSentence(totals.basis)}
+              value={formatCompact(totals.inputTokens)}
+            >
+              tokens
             </Figure>
           </>
         ) : (
-          <>
-            {/* Beside a saving, this would be read as one, though the agent would have cut much of it anyway. */}
-            {!saving && (
-              <Figure
-                label="Tokens kept outside"
-                hint="Behind this session's handles. Memory notes and unloaded tool definitions are not counted."
-                value={formatCompact(outside)}
-              />
-            )}
-            {hasNoCalls ? (
-              <Figure label="Handles" value={formatInteger(totals.offloads)} />
-            ) : (
-              <Figure label="Handles opened" value={formatInteger(totals.handlesOpened)}>
-                of {formatInteger(totals.offloads)}
-              </Figure>
-            )}
-          </>
+          // Beside a saving, this would be read as one, though the agent would have cut much of it anyway.
+          !saving &&
+          hasOffloading && (
+            <Figure
+              label="Stored outside"
+              term="offload"
+              hint="Memory notes and unloaded tool definitions are not counted here."
+              value={formatCompact(outside)}
+            >
+              tokens{totals.offloads > 0 && ` in ${plural(totals.offloads, 'result')}`}
+            </Figure>
+          )
         )}
         {!hasNoCalls && (
           <Figure
             label={costLabel(open)}
             hint={[
-              `From ${totals.basis} tokens, at ${describePrices(session, open.prices)}`,
+              `The whole session, at ${describePrices(session, open.prices)}. ${basisSentence(totals.basis)}`,
+              'Input is cached, and costs less, when the provider has recently seen it.',
               ...usageWarnings(totals),
             ].join('\n')}
             value={formatUsd(totals.costUsd)}
           >
-            {totals.missingOutput && 'or more, '}
-            {formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} cached
+            {[
+              totals.missingOutput && 'or more',
+              hasCache && `${formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} of input cached`,
+            ]
+              .filter(Boolean)
+              .join(', ')}
           </Figure>
         )}
-        {saving && (
-          <Figure label="Saving, estimated" hint={saving.explanation} value={formatSaving(saving)} />
-        )}
+        {saving && <Figure label="Estimated saving" hint={saving.explanation} value={formatSaving(saving)} />}
       </dl>
       {origin.type === 'import' && <BudgetEditor key={open.id} budget={session.budget} />}
-      {!isFixed && (origin.type === 'scenario' || origin.type === 'task') && (
-        <RunAgain key={open.id} open={open} origin={origin} />
-      )}
+      {runsAgain && <RunAgain key={open.id} open={open} origin={origin} />}
       <Highlights open={open} />
     </section>
   );
@@ -117,13 +128,17 @@ export const FiguresStrip = memo(function FiguresStrip({
 function WindowFigure({ open: { figures, session, thread } }: { open: OpenSession }): ReactNode {
   const step = useViewStore((state) => state.step);
   const shown = figures[step - 1];
+  const size = shown?.size ?? thread.tokens;
+  const limit = session.budget.tokens;
   return (
     <Figure
-      label={shown ? `Step ${formatInteger(step)}, ${basisOfStep(shown)}` : 'Window, counted'}
-      value={formatCompact(shown?.size ?? thread.tokens)}
-      width={112}
+      label={shown ? `Context window at step ${formatInteger(step)}` : 'Context window'}
+      term="window"
+      hint={basisSentence(shown ? basisOfStep(shown) : 'counted')}
+      value={formatCompact(size)}
+      width={162}
     >
-      of {formatCompact(session.budget.tokens)}
+      tokens, {size > limit ? `over the ${formatCompact(limit)} limit` : `limit ${formatCompact(limit)}`}
     </Figure>
   );
 }

@@ -41,14 +41,14 @@ export function MoreMenu({ open, hasCompare, onKeys }: MoreMenuProps): ReactNode
         {canBeLinked(open.session) && <CopyLink session={open.session} />}
         {open.session.start.origin.type !== 'replay' && (
           <MenuItem
-            hint="A new session, from a summary"
+            hint="Start a new session from a summary of this one"
             disabled={isRunning}
             onSelect={() => setRestarting(true)}
           >
             Compress and restart…
           </MenuItem>
         )}
-        <MenuItem hint="Or press ?" onSelect={onKeys}>
+        <MenuItem hint="List the keyboard shortcuts, as ? does" onSelect={onKeys}>
           Keys
         </MenuItem>
       </Menu>

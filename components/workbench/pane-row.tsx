@@ -3,7 +3,7 @@ import { Fragment, useState, type ReactNode } from 'react';
 import { Group, Panel, Separator } from 'react-resizable-panels';
 import { Deferred } from '../ui/deferred';
 import { useMediaQuery } from '../ui/hooks';
-import { TabList } from '../ui/pane';
+import { TabList, tabValue } from '../ui/pane';
 import styles from './workbench.module.css';
 
 export const useIsNarrow = (): boolean => useMediaQuery('(max-width: 859px)');
@@ -22,10 +22,14 @@ export function PaneRow({ panes, sizes, tab }: PaneRowProps): ReactNode {
   const [shown, show] = tab ?? ownTab;
   if (useIsNarrow()) {
     return (
-      <Tabs.Root className={styles.tabbed} value={shown} onValueChange={show}>
+      <Tabs.Root
+        className={styles.tabbed}
+        value={tabValue(shown)}
+        onValueChange={(value) => show(Object.keys(panes).find((name) => tabValue(name) === value)!)}
+      >
         <TabList label="Panes" names={Object.keys(panes)} />
         {Object.entries(panes).map(([name, pane]) => (
-          <Tabs.Content key={name} value={name}>
+          <Tabs.Content key={name} value={tabValue(name)}>
             {pane}
           </Tabs.Content>
         ))}

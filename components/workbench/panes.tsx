@@ -32,14 +32,14 @@ export const Panes = memo(function Panes({ open, front, leaveOut, isGuided }: Pa
   if (isNarrow) {
     return (
       <>
-        <div style={{ height: isImport ? 340 : 430 }}>{timeline}</div>
+        <div style={{ height: isImport ? 420 : 530 }}>{timeline}</div>
         <BroughtIntoView isOff={isGuided}>{panes}</BroughtIntoView>
       </>
     );
   }
   return (
     <Group orientation="vertical" className={styles.panes}>
-      <Panel defaultSize={isImport ? 270 : '48%'} minSize={250}>
+      <Panel defaultSize={isImport ? 296 : '54%'} minSize={276}>
         {timeline}
       </Panel>
       <Separator className={styles.divider} aria-label="Resize: Timeline" />

@@ -31,7 +31,7 @@ export function RunAgain({
     <Toolbar aria-label="Run again" onSubmit={() => goToSession(startRun({ ...task, ...settings() }))}>
       {fields}
       {origin.type === 'scenario' && (
-        <Field label="Seed">
+        <Field label="Seed" term="seed">
           <Input
             required
             inputMode="numeric"
@@ -61,8 +61,8 @@ export function BudgetEditor({ budget }: { budget: Budget }): ReactNode {
   const [{ error }, start] = useAction<void>();
   const save = (): void => start(() => editBudget(parseWhole(typed ?? '')).then(() => setTyped(undefined)));
   return (
-    <Toolbar aria-label="Edit the budget" onSubmit={() => typed !== undefined && save()}>
-      <Field label={`Budget, ${BUDGET_SOURCES[budget.source]}`}>
+    <Toolbar aria-label="Edit the context limit" onSubmit={() => typed !== undefined && save()}>
+      <Field label={`Context limit in tokens, ${BUDGET_SOURCES[budget.source]}`} term="context-limit">
         <NumberInput
           required
           min={1}

@@ -33,7 +33,7 @@ export function SessionActions({ open }: { open: OpenSession }): ReactNode {
         <Input
           ref={searchBox}
           type="search"
-          aria-label="Search messages and payloads, and trace a fact"
+          aria-label="Search messages and stored results, and trace a fact"
           placeholder="Search, or trace a fact"
           value={query}
           onChange={setSearch}

@@ -20,6 +20,7 @@ import { Inspector } from '../inspector/inspector';
 import { Button } from '../ui/controls';
 import { keepFocusNear } from '../ui/keep-focus';
 import { TabbedPane } from '../ui/pane';
+import { Term } from '../ui/term';
 import { HeaviestBlocks, ToolTotals } from '../window/weights';
 import { WindowBlocks } from '../window/window-blocks';
 import { PaneRow, useIsNarrow } from './pane-row';
@@ -109,6 +110,7 @@ function WindowPane({ open }: { open: OpenSession }): ReactNode {
   return (
     <TabbedPane
       name="Window"
+      title={<Term name="window">Window</Term>}
       tabs={[
         { name: 'This step', content: <WindowBlocks open={open} /> },
         { name: 'Heaviest', content: <HeaviestBlocks open={open} /> },

@@ -12,7 +12,7 @@ import {
 } from '@/lib/state/agent-settings';
 import { otherVersionOf, useSavedPolicies, type PolicyChoice } from '@/lib/state/policy-library';
 import type { RunSettings } from '@/lib/state/session-store';
-import { formatCompact } from '@/lib/core/text/format';
+import { formatTokens } from '@/lib/core/text/format';
 import { ModelPicker } from '../models/model-picker';
 import { PolicyPicker, type NamedPolicy } from '../policy/policy-picker';
 import { shortlistFor } from '../policy/shortlists';
@@ -32,10 +32,10 @@ export function BudgetField({
 }): ReactNode {
   const budgets = [...new Set([...BUDGETS, own, value])].sort((a, b) => a - b);
   return (
-    <Field label="Budget">
+    <Field label="Context limit" term="context-limit">
       <Select
         value={value}
-        options={budgets.map((tokens) => [String(tokens), formatCompact(tokens)])}
+        options={budgets.map((tokens) => [String(tokens), formatTokens(tokens)])}
         onChange={(tokens) => onChange(Number(tokens))}
       />
     </Field>
@@ -44,7 +44,7 @@ export function BudgetField({
 
 export function SeedField(props: ComponentProps<typeof NumberInput>): ReactNode {
   return (
-    <Field label="Seed">
+    <Field label="Seed" term="seed">
       <NumberInput required min={0} max={999_999_999} style={{ width: 68 }} {...props} />
     </Field>
   );

@@ -1,3 +1,4 @@
+import type { FindingKind } from '@/lib/analysis/findings/finding';
 import type { TraceRange } from '@/lib/analysis/trace';
 import { basisOfStep, type StepFigures } from '@/lib/analysis/step-figures';
 import type { ContextToolName } from '@/lib/agent/abilities/settings';
@@ -9,7 +10,7 @@ import { isSideCall } from '@/lib/core/session/other-agents';
 import type { Session } from '@/lib/core/session/session';
 import { stepOfBlock, type PlacedBlock, type PlacedEdit, type Thread } from '@/lib/core/session/thread';
 import type { Basis } from '@/lib/core/session/totals';
-import { formatCompact, formatInteger, formatPercent, plural } from '@/lib/core/text/format';
+import { formatPercent, formatTokens, plural } from '@/lib/core/text/format';
 
 export const STOP_WORDS: Record<StopReason, string> = {
   answered: 'answered',
@@ -38,7 +39,7 @@ export const BUDGET_SOURCES: Record<Budget['source'], string> = {
   scenario: "the scenario's own",
   file: 'from the file',
   server: "to fit the server's context window",
-  model: "the model's context window",
+  model: "the model's own",
 };
 
 export const KIND_NAMES: Record<Block['kind'], string> = {
@@ -52,9 +53,33 @@ export const KIND_NAMES: Record<Block['kind'], string> = {
   summary: 'Summary',
 };
 
+export const FINDING_NAMES: Record<FindingKind, string> = {
+  loop: 'Loop',
+  'failure-streak': 'Failing calls',
+  interruption: 'Interrupted',
+  'fixed-overhead': 'Fixed overhead',
+  'noisy-command': 'Noisy command',
+  'oversized-result': 'Oversized result',
+  'oversized-retrieval': 'Oversized retrieval',
+  'repeated-fetch': 'Repeated fetch',
+  'unopened-handle': 'Unopened handle',
+  'vague-pointer': 'Vague pointer',
+  'no-reader': 'No way to read back',
+  'copy-not-evicted': 'Stored, but not removed',
+  'lost-handle': 'Lost handle',
+  'pointless-offload': 'Pointless offload',
+  'stale-copy': 'Stale copy',
+  'lost-update': 'Lost update',
+  'cache-break': 'Cache break',
+  'compounded-summary': 'Summary of a summary',
+};
+
+export const NO_FINDINGS =
+  'Nothing stands out. Spillway looked for loops, failing calls, oversized results, repeated work and other waste.';
+
 /** A count that had to split a huge run is marked as approximate. */
 export const tokenCount = ({ tokens, approximate }: Pick<Block, 'tokens' | 'approximate'>): string =>
-  `${approximate ? '≈' : ''}${formatCompact(tokens)}`;
+  `${approximate ? '≈' : ''}${formatTokens(tokens)}`;
 
 /** A stored handle's name is long so that it cannot be guessed. Its start is enough to tell it from others. */
 export const shortHandles = (text: string): string => text.replace(/\b(h_[0-9a-f]{4})[0-9a-f]{16}\b/g, '$1…');
@@ -113,8 +138,17 @@ export function editObject(placed: PlacedEdit): string {
 
 export const editTitle = (placed: PlacedEdit): string => `${editVerb(placed)} ${editObject(placed)}`;
 
+const BASIS_WORDS: Record<Basis, string> = {
+  counted: 'counted by Spillway',
+  reported: 'reported by the provider',
+  estimated: 'estimated by a what-if',
+};
+
+/** The sentence that says where a figure's tokens came from. */
+export const basisSentence = (basis: Basis): string => `These tokens were ${BASIS_WORDS[basis]}.`;
+
 export const sizeBasis = (figures: StepFigures): string =>
-  `${basisOfStep(figures)}${figures.step.refused ? ', refused as too large' : ''}`;
+  `${BASIS_WORDS[basisOfStep(figures)]}${figures.step.refused ? ', and too large to send' : ''}`;
 
 export const PROPOSERS = {
   harness: 'the recorded harness',
@@ -139,8 +173,9 @@ export function cacheSentence({ usage, step }: StepFigures, basis: Basis): strin
   if (step.skipped) return 'No call is made: this step only called readers that the policy does not need.';
   if (!usage?.input || usage.cacheRead === undefined) return 'No cache figures were reported.';
   const share = formatPercent(usage.cacheRead / usage.input);
-  const missed = formatInteger(usage.input - usage.cacheRead);
-  return `${share} from the cache, ${missed} tokens missed (${basis === 'reported' ? 'reported' : 'modelled'}).`;
+  const missed = plural(usage.input - usage.cacheRead, 'token');
+  const source = basis === 'reported' ? 'the provider reported' : 'Spillway estimates';
+  return `${share} came from the prompt cache and ${missed} did not, as ${source}.`;
 }
 
 const VERBS: Partial<Record<ContextToolName, string>> = {

@@ -29,10 +29,12 @@ export async function askModel(
 ): Promise<{ response: ModelResponse } | { stop: Stop }> {
   const { thread, session } = log;
   const budget = session.budget.tokens;
+  // A sub-agent's stop is sent to the model that started it, so its wording is part of that request.
+  const limit = thread === session.main ? 'context limit' : 'budget';
   const { model, signal } = options;
   const serverWindow = await model.serverWindow?.(signal);
   if (thread.tokens > budget) {
-    const stop = refuse(log, options, `the budget is ${formatInteger(budget)}.`);
+    const stop = refuse(log, options, `the ${limit} is ${formatInteger(budget)}.`);
     if (serverWindow && session.budget.source === 'server') stop.detail += ` ${describeWindow(serverWindow)}`;
     return { stop };
   }
@@ -51,7 +53,7 @@ export async function askModel(
     return { response: await respond(log, options).catch(compactAndRetry) };
   } catch (error) {
     if (!isFault(error, 'context')) throw error;
-    const why = `the model refused it, so the budget is too large. ${error.message}`;
+    const why = `the model refused it, so the ${limit} is too large. ${error.message}`;
     return { stop: refuse(log, options, why) };
   }
 }

@@ -62,7 +62,7 @@ export function requireUncut(log: LogWriter, model: Model, usage: Usage, window?
       `and writing ${formatInteger(usage.output)}. ` +
       (window
         ? describeWindow(window)
-        : "Enlarge the server's context window, or set a budget well below it."),
+        : "Enlarge the server's context window, or set a context limit well below it."),
   ).discarding(usage);
 }
 

@@ -27,13 +27,14 @@ export function editChange(placed: PlacedEdit, steps: readonly StepFigures[]): E
   return { before: placed.tokensBefore, after: placed.tokensAfter, basis: 'counted' };
 }
 
-/** "150k → 46.7k". */
-export const formatChange = ({ before, after }: Pick<EditChange, 'before' | 'after'>): string =>
+const sizes = ({ before, after }: Pick<EditChange, 'before' | 'after'>): string =>
   `${formatCompact(before)} → ${formatCompact(after)}`;
 
+/** "150k → 46.7k tokens". */
+export const formatChange: typeof sizes = (change) => `${sizes(change)} tokens`;
+
 /** "150k → 46.7k reported tokens". */
-export const describeChange = (change: EditChange): string =>
-  `${formatChange(change)} ${change.basis} tokens`;
+export const describeChange = (change: EditChange): string => `${sizes(change)} ${change.basis} tokens`;
 
 /** Why the blocks that an edit lists do not add up to its change, where they do not. */
 export function countedChangeSentence(placed: PlacedEdit, change: EditChange): string | undefined {

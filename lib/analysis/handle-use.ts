@@ -27,11 +27,11 @@ export function shareRead({ handle, retrievals }: PlacedHandle): number {
   return handle.bytes ? Math.min(1, covered / handle.bytes) : 0;
 }
 
-/** "opened 3 times, 4% read". No share is given if it was only queried, by SQL or code. */
+/** "opened 3 times, and 4% of it was read". No share is given if it was only queried, by SQL or code. */
 export function describeUse(placed: PlacedHandle): string {
   const opens = placed.retrievals.length;
   if (opens === 0) return 'never opened';
   const share = shareRead(placed);
   const opened = `opened ${['once', 'twice'][opens - 1] ?? `${formatInteger(opens)} times`}`;
-  return share > 0 ? `${opened}, ${formatPercent(share)} read` : opened;
+  return share > 0 ? `${opened}, and ${formatPercent(share)} of it was read` : opened;
 }

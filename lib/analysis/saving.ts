@@ -24,8 +24,8 @@ export interface Saving {
 }
 
 const METHOD =
-  'This is an estimate, against what the agent sent to Spillway, with the cache priced in. ' +
-  'It is net of the tools that open pointers, and of the calls to them.';
+  'This is an estimate. It compares what the agent sent to Spillway with what went on to the model, and allows for the prompt cache. ' +
+  'The cost of the tools that read stored results, and of the calls to them, is taken off.';
 
 /** Undefined unless it is a live session that has called a model. */
 export function savingOf(session: Session, table: PriceTable = NO_OWN_PRICES): Saving | undefined {

@@ -68,7 +68,8 @@ export function parseChoice(params: URLSearchParams): { choice: MatrixChoice; fa
   const seeds = parseSeeds(params.get('seeds') ?? String(QUICK.seeds));
   if (!seeds) faults.push(`Seeds must be a whole number from 1 to ${MOST_SEEDS}.`);
   const budget = parseBudget(params.get('budget'));
-  if (!budget && params.get('budget')) faults.push('The budget must be a number of tokens, or "scenario".');
+  if (!budget && params.get('budget'))
+    faults.push('The context limit (“budget”) must be a number of tokens, or "scenario".');
   const scenarios = given('scenario') ?? QUICK.scenarios;
   return { choice: inListOrder({ scenarios, policies, seeds: seeds ?? QUICK.seeds, budget }), faults };
 }

@@ -181,7 +181,7 @@ test("a cost cap needs a price, and goes by the user's", async ({ page, server }
     { asOf: '2026-01-01', prices: [price] },
   );
   await otherTab.close();
-  await expect(region(page, 'Figures')).toContainText('Cost at listed price');
+  await expect(region(page, 'Figures')).toContainText('Cost at list price');
   await followUp(page, 'Once more.');
   await expectStop(page, 'step-limit');
   await expect(inspector(page)).toContainText('The cost cap of $0.50 was reached');

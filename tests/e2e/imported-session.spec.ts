@@ -20,8 +20,8 @@ test.beforeEach(async ({ page }) => {
 });
 
 test('it shows what the provider reported beyond our count', async ({ page }) => {
-  await expect(region(page, 'Figures')).toContainText(/Step \d+, reported/);
-  await expect(page.getByRole('list', { name: 'Legend' })).toContainText('Unaccounted');
+  await expect(region(page, 'Figures')).toContainText(/Context window at step \d+/);
+  await expect(page.getByRole('list', { name: 'Legend' })).toContainText('Not in the transcript');
 });
 
 test('a sub-agent has its own timeline, which a reload keeps', async ({ page }) => {
@@ -51,7 +51,7 @@ test('search ticks its hits on the timeline, and opens them', async ({ page }) =
   await expect(inspector(page).locator('.view-lines')).toContainText('BANKFEED-V3');
 
   await page.getByRole('searchbox').fill('no such words');
-  await expect(region(page, 'Search results')).toContainText('No message or payload contains');
+  await expect(region(page, 'Search results')).toContainText('No message or stored result contains');
   await expect(marks(page, 'search-hit')).toHaveCount(0);
 });
 
@@ -61,7 +61,7 @@ test('the heaviest block and the totals by tool lead to the same oversized resul
   await showPane(page, 'Window');
   await tab(pane, 'Heaviest').click();
   const heaviest = pane.getByRole('list', { name: 'Heaviest blocks' }).getByRole('button').first();
-  await expect(heaviest).toContainText(/[\d.]+k × \d+ = [\d.]+[kM]$/);
+  await expect(heaviest).toContainText(/[\d.]+[kM] tokens$/);
   const label = await heaviest.locator('code').textContent();
   await heaviest.click();
   await expect(heading).toHaveText(label);
@@ -69,7 +69,7 @@ test('the heaviest block and the totals by tool lead to the same oversized resul
   await page.keyboard.press('Escape');
   await expect(heading).toContainText('Overview');
   await tab(pane, 'By tool').click();
-  await button(pane, new RegExp(`^${label.split(' ')[0]} \\d+ calls`)).click();
+  await button(pane, new RegExp(`^${label.split(' ')[0]} .+ tokens from \\d+ calls`)).click();
   await expect(heading).toHaveText(label);
 });
 

@@ -40,11 +40,11 @@ test('one click runs the incident, and it can be run again under another policy'
     await page.getByRole('combobox', { name: 'Policy' }).selectOption('none');
     await button(page, 'Run again').click();
     await expectStop(page, 'overflow');
-    await expect(region(page, 'Timeline')).toContainText(/Overflow: [\d.]+M tokens/);
+    await expect(region(page, 'Timeline')).toContainText(/Too large to send: [\d.]+M tokens/);
     await expect(marks(page, 'handle')).toHaveCount(0);
     await expect.poll(() => idOf(page)).not.toBe(first);
     await tab(inspector(page), 'Totals').click();
-    await expect(fact(inspector(page), 'Budget')).toContainText("the scenario's own");
+    await expect(fact(inspector(page), 'Context limit')).toContainText("the scenario's own");
   });
 
   await test.step('back and forward open each saved session, and run nothing again', async () => {

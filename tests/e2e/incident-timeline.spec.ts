@@ -38,7 +38,7 @@ test('the mouse scrubs, and every pane follows', async ({ page }) => {
   await page.mouse.move(xOf(12), start.y, { steps: 4 });
   await expectStep(page, 12);
   await expect(heading(page)).toHaveText('Step 12');
-  await expect(region(page, 'Figures')).toContainText('Step 12, counted');
+  await expect(region(page, 'Figures')).toContainText('Context window at step 12');
   await showPane(page, 'Window');
   await expect(page.getByRole('list', { name: 'The window at step 12' })).toBeVisible();
 
@@ -144,7 +144,7 @@ test('a key works at once after a dialog closes, while the focus is still inside
 });
 
 for (const [kind, fewest, tooltip] of [
-  ['handle', 3, /^h_\w+ .*tokens, outside from step \d+/],
+  ['handle', 3, /^h_\w+ .*tokens, stored outside from step \d+/],
   ['block', 3, /^\w+_handles?\b.*tokens, at step \d+/],
   ['edit', 1, /counted tokens, before step \d+/],
 ] as const) {

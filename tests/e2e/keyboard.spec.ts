@@ -1,4 +1,5 @@
 import type { Locator, Page } from '@playwright/test';
+import { GLOSSARY } from '@/lib/core/text/glossary';
 import { openInventedSession } from './invented-session';
 import {
   button,
@@ -106,6 +107,49 @@ test('a transcript is explored by keyboard alone', async ({ page }) => {
       tabTo(button(page, 'Choose files')).then(() => press(page, 'Enter')),
     ]);
     expect(chooser.isMultiple()).toBe(true);
+  });
+});
+
+test('a term is defined on hover, focus and a press, and each region has one stop for its terms', async ({
+  page,
+}) => {
+  await page.goto('/session/?scenario=failing-build');
+  await expectStop(page, 'answered');
+  const timeline = region(page, 'Timeline');
+  const tip = page.getByRole('tooltip');
+  const [step, tokens] = ['step', 'tokens'].map((words) =>
+    timeline.getByRole('paragraph').getByText(words, { exact: true }),
+  );
+
+  await tokens.hover();
+  await expect(tip).toContainText(GLOSSARY.token[1]);
+  await tip.hover();
+  await expect(tip).toBeVisible();
+  await page.mouse.move(0, 0);
+  await expect(tip).toHaveCount(0);
+
+  await tabTo(step);
+  await expect(tip).toContainText(GLOSSARY.step[1]);
+  await press(page, 'ArrowDown');
+  await expect(tokens).toBeFocused();
+  await press(page, 'Escape');
+  await expect(tip).toHaveCount(0);
+  await press(page, 'Tab');
+  await expect(button(page, 'To the start')).toBeFocused();
+  await expect(timeline.locator('[data-explained][tabindex="0"]')).toHaveCount(1);
+
+  await test.step('in a dialog on a phone, it is whole, and Escape closes it alone', async () => {
+    await page.setViewportSize({ width: 360, height: 640 });
+    await button(page, 'More').click();
+    await page.getByRole('menuitem', { name: 'Compress and restart' }).click();
+    const dialog = page.getByRole('dialog');
+    await dialog.getByText('Context limit', { exact: true }).click();
+    await expect(tip).toBeInViewport({ ratio: 1 });
+    const field = dialog.getByRole('combobox', { name: 'Context limit', exact: true });
+    await expect(field).not.toBeFocused();
+    await press(page, 'Escape');
+    await expect(tip).toHaveCount(0);
+    await expect(field).toBeVisible();
   });
 });
 

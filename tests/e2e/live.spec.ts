@@ -90,7 +90,7 @@ test('a recorded session shows its saving, its tools and how to apply a what-if,
   await expectStep(page, 3);
   const id = new URL(page.url()).searchParams.get('live');
   const { saving } = JSON.parse(await live.cli('inspect', id, '--json'));
-  await expect(fact(page, 'Saving, estimated')).toHaveText(
+  await expect(fact(page, 'Estimated saving')).toHaveText(
     `$${saving.savingUsd.toFixed(saving.savingUsd < 0.1 ? 3 : 2)}`,
   );
   await expectAccessible(page, 'a live session');

@@ -35,13 +35,13 @@ test('the matrix fills in, saves no session, exports, and opens a cell by keyboa
 test('a product is compared at the budget that it was made for, unless you set another', async ({ page }) => {
   await page.goto('/matrix/?scenario=failing-build&policy=spillway&seeds=1');
   const heading = page.getByRole('columnheader', { name: 'failing-build' });
-  await expect(heading).toContainText('48k budget');
+  await expect(heading).toContainText('limit 48k tokens');
   await tick(page, 'Claude Code');
-  await expect(heading).toContainText('200k budget');
+  await expect(heading).toContainText('limit 200k tokens');
   await button(page, 'Run').click();
   await expect(page.getByRole('status')).toHaveText('2 of 2 runs done.');
   await expect(cell(page, /^Spillway on/)).toHaveAttribute('href', /budget=200000/);
-  await picker(page, 'Budget').selectOption('scenario');
+  await picker(page, 'Context limit').selectOption('scenario');
   await expect(page.getByRole('status')).toHaveText('0 of 2 runs done.');
   await expect(page.getByRole('main')).toContainText(
     'made for a context limit of 200,000 tokens, and has less here',
@@ -50,7 +50,7 @@ test('a product is compared at the budget that it was made for, unless you set a
   await page.goto('/compare/?scenario=failing-build&policy=claude-code&policy=spillway');
   await expect(region(page, 'Result').getByText('context limit 200k tokens')).toHaveCount(2);
   await expect(region(page, 'Result')).toContainText('so every policy here has that limit');
-  await picker(page, 'Budget').selectOption('48000');
+  await picker(page, 'Context limit').selectOption('48000');
   await expect(region(page, 'Result').getByText('context limit 48k tokens')).toHaveCount(2);
 });
 

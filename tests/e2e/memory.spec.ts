@@ -12,7 +12,16 @@ import {
   says,
   test,
 } from './models-support';
-import { button, choosePolicy, expect, expectStop, inspector, region, rowInTranscript, runStatus } from './support';
+import {
+  button,
+  choosePolicy,
+  expect,
+  expectStop,
+  inspector,
+  region,
+  rowInTranscript,
+  runStatus,
+} from './support';
 
 const dialog = (page: Page) => page.getByRole('dialog');
 const group = (page: Page, name: string) => page.getByRole('group', { name, exact: true });
@@ -95,7 +104,7 @@ test('a chat uses all three tiers, and its restart outlives it', async ({ page, 
   await page.getByRole('menuitem', { name: 'Compress and restart' }).click();
   await button(page, 'Restart').click();
   await expect(runStatus(page)).toHaveText('ready for your message');
-  await expect(region(page, 'Figures')).toContainText(/Window, counted[1-9]/);
+  await expect(region(page, 'Figures')).toContainText(/Context window[1-9]/);
   await expect(inspector(page).getByRole('link', { name: 'the session before' })).toBeVisible();
   await expect(inspector(page)).toContainText('] open_file');
   const handle = /\[(h_\w+)\] open_file/.exec(await inspector(page).innerText())[1];

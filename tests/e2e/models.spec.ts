@@ -63,7 +63,7 @@ for (const provider of PROVIDERS) {
     await field(page, 'Question').fill(`Which parcel held "${orderOf(first)}"?`);
     await picker(page, 'Model').selectOption('stand-in');
     await picker(page, 'Policy').selectOption('Eager');
-    await picker(page, 'Budget').selectOption('4000');
+    await picker(page, 'Context limit').selectOption('4000');
     await button(page, 'Ask').click();
     test.slow();
     await expect(inspector(page)).toContainText(parcelOf(first), { timeout: 300_000 });
@@ -72,7 +72,9 @@ for (const provider of PROVIDERS) {
 
     await tab(page, 'Totals').click();
     await expect(fact(page, 'Tokens are')).toHaveText('Reported by the provider.');
-    await expect(fact(page, 'Handles')).toHaveText(/^[1-9]\d* made, [1-9]\d* opened/);
+    await expect(fact(page, 'Stored outside').last()).toHaveText(
+      /^[1-9]\d* results?\. The model opened [1-9]/,
+    );
     const summaries = server.received.filter(({ isSummary }) => isSummary);
     expect(summaries.length).toBeGreaterThan(0);
     await expect(fact(page, 'Compactions')).toHaveText(String(summaries.length));
@@ -124,7 +126,7 @@ test("the budget fits Ollama's window", async ({ page, standIn }) => {
   await startChat(page, 'Hello?');
   await expectAnswer(page, 'Hello to you.');
   await tab(page, 'Totals').click();
-  await expect(fact(page, 'Budget')).toHaveText("3,072 tokens, to fit the server's context window");
+  await expect(fact(page, 'Context limit')).toHaveText("3,072 tokens, to fit the server's context window");
 });
 
 test('a 429 is retried in plain sight, and its wait can be cut short', async ({ page, server }) => {

@@ -31,7 +31,7 @@ test('a report opens from disk with the network off, scrubs, and prints', async 
   await cli('report', file('session.jsonl', TRANSCRIPT), '--out', out);
   await openOffline(page, guard, out);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Claude Code session');
-  await expect(fact(page, 'Input tokens')).toContainText(/in 5 calls, (reported|counted)/);
+  await expect(fact(page, 'Input tokens')).toContainText(/(reported|counted), in 5 steps/);
   await expectStep(page, 5);
 
   await page.keyboard.press('ArrowLeft');

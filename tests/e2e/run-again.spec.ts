@@ -12,11 +12,11 @@ test('Run again takes a policy as it was last saved, and offers the earlier one'
   );
   await page.goto(`/session/?scenario=failing-build&policy=${JSON.stringify(mine([]))}`);
   await expectStop(page, 'answered');
-  await expect(fact(page, 'Handles opened')).toContainText('of 0');
+  await expect(fact(page, 'Stored outside')).toHaveText('0 tokens');
   await expect(picker(page, 'Policy')).toContainText('Tight (not the saved version)');
   await expect(picker(page, 'Policy')).toHaveValue('my-tight');
   await button(page, 'Run again').click();
-  await expect(fact(page, 'Handles opened')).toContainText('of 1');
+  await expect(fact(page, 'Stored outside')).toContainText('in 1 result');
 });
 
 test('a link promises to rebuild a session only until it has a follow-up', async ({ page }) => {

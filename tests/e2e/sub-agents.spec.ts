@@ -17,8 +17,8 @@ test('a lost update can be followed from the main timeline into the sub-agent th
     .first()
     .click();
   await expect(timeline.getByLabel('Thread')).toHaveValue('sub-2');
-  await expect(timeline.getByText('Read v1')).toBeVisible();
-  await expect(timeline.getByText('Overwrote v2 unseen')).toBeVisible();
+  await expect(timeline.getByText('Read version 1')).toBeVisible();
+  await expect(timeline.getByText('Overwrote version 2 unseen')).toBeVisible();
 
   const { name, bytes } = await exportAs(page, 'Session file');
   await openTranscript(otherPage, file(name, bytes));

@@ -170,7 +170,8 @@ export const playhead = (page: Page) => page.getByRole('slider', { name: 'Step',
 export const runStatus = (page: Page) => region(page, 'Figures').getByRole('status');
 
 /** The value beside a label in a list of facts. */
-export const fact = (scope: Scope, label: string) => scope.locator(`dt:text-is("${label}") + dd`);
+export const fact = (scope: Scope, label: string) =>
+  scope.locator(`dt:is(:text-is("${label}"), :has(> :text-is("${label}"))) + dd`);
 
 /** The chart's marks of one kind: handle, block (a retrieval), edit, thread or search-hit. */
 export const marks = (page: Page, kind: string) => region(page, 'Timeline').locator(`[data-kind="${kind}"]`);

@@ -134,13 +134,13 @@ test('output that the harness saved is a handle, with its body if the folder was
   file('project/s1/tool-results/t0.txt', boilerLog);
 
   await openTranscript(page, transcript);
-  await expect(region(page, 'Timeline')).toContainText('body missing');
+  await expect(region(page, 'Timeline')).toContainText('text not available');
   await clickMark(marks(page, 'handle').first());
   await tab(inspector(page), 'Payload').click();
   await expect(inspector(page)).toContainText('drop that together with the transcript');
 
   await openTranscript(page, dirname(transcript));
-  await expect(region(page, 'Timeline')).not.toContainText('body missing');
+  await expect(region(page, 'Timeline')).not.toContainText('text not available');
   await clickMark(marks(page, 'handle').first());
   await tab(inspector(page), 'Payload').click();
   await expect.poll(() => editorLine(inspector(page), 2)).toContain('reading 2 taken');
@@ -154,13 +154,15 @@ test('many handles fold into one lane, whose marks open too', async ({ page, fil
   await expect(inspector(page).getByRole('heading', { level: 2 })).toContainText('check 12');
 });
 
-test('the budget says where it is from, and an edited one is kept', async ({ page, file }) => {
+test('the context limit says where it is from, and an edited one is kept', async ({ page, file }) => {
   await openTranscript(page, file('pumps.jsonl', pumps));
-  await page.getByRole('spinbutton', { name: 'Budget, assumed' }).fill('5000');
+  await page.getByRole('spinbutton', { name: 'Context limit in tokens, assumed' }).fill('5000');
   await page.keyboard.press('Enter');
-  await expect(region(page, 'Figures')).toContainText('of 5k');
+  await expect(region(page, 'Figures')).toContainText('limit 5k');
   await page.reload();
-  await expect(page.getByRole('spinbutton', { name: 'Budget, set by you' })).toHaveValue('5000');
+  await expect(page.getByRole('spinbutton', { name: 'Context limit in tokens, set by you' })).toHaveValue(
+    '5000',
+  );
 });
 
 test('a transcript opens from the lab, and from on top of an editor', async ({ page, file }) => {

@@ -152,7 +152,7 @@ test('a sub-agent that is being read stays put as files grow, after a reload, an
   writeFileSync(beside('valve'), agent('valve'));
   await page.goto(`${(await serve('open', path, '--watch')).url}&thread=agent-1`);
   const heading = page.getByRole('heading', { level: 1 });
-  const calls = (count: number) => expect(region(page, 'Figures')).toContainText(`in ${count} calls`);
+  const calls = (count: number) => expect(region(page, 'Figures')).toContainText(`in ${count} steps`);
   await calls(2);
   await expect(heading).toContainText('Inspect the valve');
 

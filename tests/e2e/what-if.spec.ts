@@ -61,7 +61,7 @@ async function replaceJson(scope: Locator, text: string) {
   await scope.page().keyboard.press('ControlOrMeta+v');
 }
 
-test('presets, sliders, switches and the budget redraw, and a reload keeps them', async ({ page }) => {
+test('presets, sliders, switches and the context limit redraw, and a reload keeps them', async ({ page }) => {
   await openWhatIf(page);
   await expectRedraw(page, () => picker(page, 'Policy').selectOption('truncate'));
   await expectRedraw(page, () => picker(page, 'Policy').selectOption('spillway'));
@@ -71,7 +71,7 @@ test('presets, sliders, switches and the budget redraw, and a reload keeps them'
   await expect(slider(page, 'Threshold')).toBeHidden();
   await expectRedraw(page, () => toggle(page, 'Keep recorded compactions').uncheck());
   await expect(cells(page, 'Compactions')).toHaveText(['1', '0']);
-  await expectRedraw(page, () => picker(policyPane(page), 'Budget').selectOption('32000'));
+  await expectRedraw(page, () => picker(policyPane(page), 'Context limit').selectOption('32000'));
 
   const before = await drawn(page);
   await expect(page).toHaveURL(/whatif-budget=32000/);
@@ -135,17 +135,17 @@ test("the figures are the command line's", async ({ page, file }) => {
     );
     await settled(page);
     const both = (key: string, format) => [format(recorded[key]), format(replayed[key])];
-    await expect(cells(page, 'Peak')).toHaveText(both('peakTokens', formatCompact));
+    await expect(cells(page, 'Peak tokens')).toHaveText(both('peakTokens', formatCompact));
     await expect(cells(page, 'Input tokens')).toHaveText(both('inputTokens', formatCompact));
     await expect(cells(page, 'Retrievals')).toHaveText(both('retrievals', formatInteger));
     await expect(cells(page, 'Cost')).toContainText(both('costUsd', formatUsd));
     if (policy === 'spillway') {
-      const blind = page.getByRole('list', { name: 'Controls' }).getByText(/^Blind control/);
+      const blind = page.getByRole('list', { name: 'Controls' }).getByText(/^As a check/);
       await expect(blind).toContainText(formatUsd(controls.blindCostUsd));
     }
     await expect(cells(page, 'Reported cost').first()).toHaveText(formatUsd(reportedCostUsd));
     await expect(region(page, 'Strings that left the window')).toContainText(
-      `${facts.visible} visible, ${facts.reachable} reachable through a handle, ${facts.lost} lost.`,
+      `${facts.visible} would be in the window, ${facts.reachable} reachable in storage, and ${facts.lost} lost.`,
     );
   }
 });
@@ -303,7 +303,7 @@ test('the overview leads to the costliest result, and to an audit that traces wh
     .click();
   await expect(tab(inspector(page), 'Result')).toBeVisible();
   await button(page, 'Back to the overview').click();
-  await button(inspector(page), /^Audit the compaction/).click();
+  await button(inspector(page), /^The summary at step/).click();
   await expect(inspector(page)).toContainText('This is a first summary.');
   await expect(
     inspector(page).getByRole('heading', { name: /^Dropped, and needed again: [1-9]/ }),

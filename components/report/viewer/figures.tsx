@@ -1,25 +1,37 @@
 import type { ReactNode } from 'react';
 import { formatCost } from '@/lib/analysis/comparison/sides';
 import { formatCompact, formatInteger, formatPercent, plural } from '@/lib/core/text/format';
+import type { TermName } from '@/lib/core/text/glossary';
 import { Figure } from '../../ui/figure';
 import styles from './report.module.css';
 import type { Shown } from './shown';
 
-type Entry = [label: string, value: string, detail: string];
+type Entry = [label: string, value: string, detail: string, term?: TermName];
 
 function figuresOf({ reported: { outcome, totals, cost }, open: { session } }: Shown): Entry[] {
   const { basis, peakTokens, inputTokens, cachedTokens, offloads, retrievals } = totals;
   return [
     ['Outcome', outcome.label, outcome.detail],
-    ['Peak window', formatCompact(peakTokens), `of ${formatCompact(session.budget.tokens)}, ${basis}`],
-    ['Input tokens', formatCompact(inputTokens), `in ${plural(totals.steps, 'call')}, ${basis}`],
+    [
+      'Peak window',
+      formatCompact(peakTokens),
+      `tokens, limit ${formatCompact(session.budget.tokens)}`,
+      'peak',
+    ],
+    [
+      'Input tokens',
+      formatCompact(inputTokens),
+      `${basis}, in ${plural(totals.steps, 'step')}`,
+      'input-tokens',
+    ],
     [
       'Cost',
       formatCost(cost),
-      `${totals.missingOutput ? 'or more, ' : ''}${formatPercent(cachedTokens / (inputTokens || 1))} cached, ${basis}`,
+      `${totals.missingOutput ? 'or more, ' : ''}${formatPercent(cachedTokens / (inputTokens || 1))}  of the input cached`,
+      'prompt-cache',
     ],
-    ['Handles', formatInteger(offloads), plural(retrievals, 'retrieval')],
-    ['Compactions', formatInteger(totals.compactions), ''],
+    ['Results stored outside', formatInteger(offloads), `with ${plural(retrievals, 'retrieval')}`, 'offload'],
+    ['Compactions', formatInteger(totals.compactions), '', 'compaction'],
   ];
 }
 
@@ -35,8 +47,8 @@ export function Figures({ shown }: { shown: Shown[] }): ReactNode {
             </div>
           )}
           <dl className={styles.figures} data-standing={each.reported.outcome.standing}>
-            {figuresOf(each).map(([label, value, detail]) => (
-              <Figure key={label} label={label} value={value}>
+            {figuresOf(each).map(([label, value, detail, term]) => (
+              <Figure key={label} label={label} term={term} value={value}>
                 {detail}
               </Figure>
             ))}

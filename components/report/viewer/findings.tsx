@@ -2,7 +2,9 @@ import type { ReactNode } from 'react';
 import { controlSentences } from '@/lib/analysis/what-if/verdict';
 import { formatCompact, formatInteger, plural } from '@/lib/core/text/format';
 import { Badge, TextButton } from '../../ui/controls';
+import { Term } from '../../ui/term';
 import { Comparison } from '../../what-if/comparison';
+import { FINDING_NAMES, NO_FINDINGS } from '../../workbench/wording';
 import styles from './report.module.css';
 import type { Shown } from './shown';
 
@@ -50,9 +52,9 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
       {whatIf && (
         <article aria-label="Facts">
           <p>
-            Of the strings that the agent used again, {formatInteger(whatIf.facts.visible)} would be visible,{' '}
-            {formatInteger(whatIf.facts.reachable)} reachable through a handle, and{' '}
-            <strong>{formatInteger(whatIf.facts.lost)} lost</strong>.
+            Of the <Term name="exact-string">exact strings</Term> that the agent used again,{' '}
+            {formatInteger(whatIf.facts.visible)} would be visible, {formatInteger(whatIf.facts.reachable)}{' '}
+            reachable through a handle, and <strong>{formatInteger(whatIf.facts.lost)} lost</strong>.
           </p>
           {places(whatIf.needs)}
           {isNamed && <p className="muted">{[...controlSentences(whatIf), ...whatIf.notes].join(' ')}</p>}
@@ -61,9 +63,9 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
       {findings.map(({ kind, thread, tokens, count, message, evidence, spans, remedy }) => (
         <article key={`${kind} ${thread}`} aria-label={kind}>
           <header>
-            <Badge tone={kind === 'loop' ? 'bad' : 'warn'}>{kind}</Badge>
+            <Badge tone={kind === 'loop' ? 'bad' : 'warn'}>{FINDING_NAMES[kind]}</Badge>
             {thread !== session.main.id && <Badge>{thread}</Badge>}
-            {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens</strong>}
+            {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens involved</strong>}
             <span className="muted">{plural(count, 'case')}</span>
           </header>
           <p>
@@ -75,12 +77,7 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
           )}
         </article>
       ))}
-      {findings.length === 0 && (
-        <article className="muted">
-          Nothing stands out: no loop, failure streak, oversized result, lost handle, repeated fetch or costly
-          cache break.
-        </article>
-      )}
+      {findings.length === 0 && <article className="muted">{NO_FINDINGS}</article>}
       {checks.length > 0 && (
         <article aria-label="Checks">
           <h3>The grader’s checks</h3>

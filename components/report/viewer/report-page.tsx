@@ -66,7 +66,7 @@ export function ReportPage({ report }: { report: Report }): ReactNode {
           <li>
             {report.hasText
               ? `This file quotes labels and the start of each message and result. ${MASKING_CAVEAT}`
-              : 'This file has no payloads and no message text. Tools, handles and sub-agents are numbered, not named.'}
+              : 'This file has no tool results and no message text. Tools, handles and sub-agents are numbered, not named.'}
           </li>
           {shown.some(({ reported }) => reported.annotations.length > 0) && (
             <li>

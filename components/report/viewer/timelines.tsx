@@ -1,6 +1,7 @@
 import { Keyboard } from 'lucide-react';
 import { useMemo, useState, type ReactNode } from 'react';
 import { flushSync } from 'react-dom';
+import { Caption } from '../../timeline/caption';
 import { SizedChart } from '../../timeline/chart';
 import { chartDataOf } from '../../timeline/chart-data';
 import { flagRowsOf } from '../../timeline/flag-rows';
@@ -56,6 +57,7 @@ export function Timelines({ shown, longest, isNamed }: TimelinesProps): ReactNod
 
   return (
     <section ref={observe} className={`${styles.card} ${styles.timelines}`} aria-label="Timeline">
+      <Caption open={longest.open} />
       <div className={timeline.controls}>
         <div className={styles.onScreen}>
           <ReplayControls />

@@ -33,7 +33,9 @@ export const contextToolsSchema = z
     remindAt: z
       .array(shareSchema)
       .default([])
-      .describe('The model is told as the window passes each of these shares of the budget, from 0 to 1.'),
+      .describe(
+        'The model is told as the window passes each of these shares of the context limit, from 0 to 1.',
+      ),
     keepSteps: z.int().nonnegative().default(0).describe('How many of the newest steps `compact` leaves.'),
   })
   .superRefine(({ tools }, context) => {

@@ -1,11 +1,11 @@
 import { HOUR_SECONDS } from '../../core/session/prefix-cache';
 import { tokensIn, type PlacedEdit, type Thread } from '../../core/session/thread';
 import { billsOf, methodOf, type Bill } from '../../core/session/totals';
-import { plural } from '../../core/text/format';
+import { formatTokens, plural } from '../../core/text/format';
 import { compactionDepths } from '../compactions';
 import { groupBy } from '../lists';
 import { editRef } from '../reach';
-import { tokensOfCases, tokensText, were, type Case, type Detector } from './finding';
+import { tokensOfCases, were, type Case, type Detector } from './finding';
 
 /** An edit in the middle of the window, if it cost more in cache misses than it saved afterwards. */
 export const cacheBreak: Detector = ({ session, thread }) => {
@@ -27,8 +27,8 @@ export const cacheBreak: Detector = ({ session, thread }) => {
     const { cacheRead, cacheWrite } = bills[step - 1].price;
     if (miss.freed * (horizon - step) * cacheRead >= miss.tokens * (cacheWrite - cacheRead)) continue;
     isAvoidable ||= cause.removed.some(({ block }) => block.kind === 'result');
-    const gain = miss.freed > 0 ? `, to free ${tokensText(miss.freed)}` : '';
-    const text = `${tokensText(miss.tokens)} missed the cache${gain}. ${cause.edit.why}`;
+    const gain = miss.freed > 0 ? `, to free ${formatTokens(miss.freed)}` : '';
+    const text = `${formatTokens(miss.tokens)} missed the cache${gain}. ${cause.edit.why}`;
     cases.push({ step, edit: editRef(cause), text, tokens: miss.tokens });
   }
   const isLoad = ({ edit }: Case): boolean => thread.edits[edit!.index].removed[0].block.kind === 'tools';
@@ -36,12 +36,12 @@ export const cacheBreak: Detector = ({ session, thread }) => {
     const loads = `Loading tools caused ${plural(cases.length, 'large cache miss', 'large cache misses')}`;
     return {
       cases,
-      message: `${loads}, so ${tokensText(tokensOfCases(cases))} had to be sent afresh.`,
+      message: `${loads}, so ${formatTokens(tokensOfCases(cases))} had to be sent afresh.`,
       isAvoidable,
     };
   }
   const what = `${plural(cases.length, 'edit')} in the middle of the window broke the prompt cache`;
-  const message = `${what}. Sending ${tokensText(tokensOfCases(cases))} afresh cost more than the smaller window saved.`;
+  const message = `${what}. Sending ${formatTokens(tokensOfCases(cases))} afresh cost more than the smaller window saved.`;
   return { cases, message, isAvoidable };
 };
 
@@ -76,7 +76,7 @@ export const compoundedSummary: Detector = ({ thread }) => {
   const cases = compounded.map(([placed, depth]): Case => ({
     step: placed.step,
     edit: editRef(placed),
-    text: `An earlier summary went into this one, which is ${depth} deep and stands for ${tokensText(tokensIn(placed.removed))}.`,
+    text: `This summary is the last in a chain of ${depth}, and stands for ${formatTokens(tokensIn(placed.removed))}.`,
     tokens: tokensIn(placed.removed),
   }));
   const deepest = compounded.reduce((most, [, depth]) => Math.max(most, depth), 0);

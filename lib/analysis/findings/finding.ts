@@ -3,7 +3,7 @@ import type { BlockId } from '../../core/session/blocks';
 import { shortCallLabel } from '../../core/session/labels';
 import type { PlacedHandle, Session } from '../../core/session/session';
 import type { PlacedBlock, Thread } from '../../core/session/thread';
-import { formatCompact, plural } from '../../core/text/format';
+import { plural } from '../../core/text/format';
 import { oneLine } from '../../core/text/strings';
 import { sumOf } from '../lists';
 import type { EditRef } from '../reach';
@@ -106,9 +106,6 @@ export const weightOf = (blocks: readonly PlacedBlock[], subject: Subject): numb
 export const tokensOfCases = (cases: readonly Case[]): number => sumOf(cases, ({ tokens }) => tokens);
 
 export const nameOf = (label: string): string => oneLine(shortCallLabel(label), LABEL_LENGTH);
-
-export const tokensText = (tokens: number): string =>
-  `${formatCompact(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
 
 /** "1 result was", "3 results were". */
 export const were = (cases: readonly unknown[], noun: string): string =>

@@ -1,10 +1,9 @@
 import { isVisibleAt, tokensIn, type PlacedBlock } from '../../core/session/thread';
-import { plural } from '../../core/text/format';
+import { formatTokens, plural } from '../../core/text/format';
 import { isMadeEarlier } from '../reader-use';
 import {
   nameOf,
   stepsIn,
-  tokensText,
   weightOf,
   were,
   type Case,
@@ -39,7 +38,7 @@ export const copyNotEvicted: Detector = (subject) => {
       step: copy.from,
       block: copy.block.id,
       handle: name,
-      text: `${nameOf(source)}: ${tokensText(tokens)} stored as ${name}, and in the window for ${plural(stepsIn(copy, subject), 'step')}.`,
+      text: `${nameOf(source)}: ${formatTokens(tokens)} stored as ${name}, and in the window for ${plural(stepsIn(copy, subject), 'step')}.`,
       tokens: weightOf([copy], subject),
     };
   });
@@ -59,7 +58,7 @@ export const pointlessOffload: Detector = (subject) => {
       block: pointer.block.id,
       handle: handle.name,
       text:
-        `${nameOf(handle.source)}: ${tokensText(handle.tokens)} went out, and ${tokensText(tokensIn([pointer, ...retrievals]))} ` +
+        `${nameOf(handle.source)}: ${formatTokens(handle.tokens)} went out, and ${formatTokens(tokensIn([pointer, ...retrievals]))} ` +
         `came in as a pointer and ${plural(retrievals.length, 'reply', 'replies')}.`,
       tokens: [...calls].reduce((total, step) => total + (step?.tokens ?? 0), weightOf([pointer], subject)),
     };

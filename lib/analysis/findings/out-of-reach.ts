@@ -1,12 +1,12 @@
-import { plural } from '../../core/text/format';
+import { formatTokens, plural } from '../../core/text/format';
 import { isReadable } from '../compactions';
 import { reachOf } from '../holders';
 import { canRead } from '../reach';
-import { nameOf, tokensText, were, type Case, type Detector, type ThreadHandle } from './finding';
+import { nameOf, were, type Case, type Detector, type ThreadHandle } from './finding';
 import { remainingCopy } from './futile-offloads';
 
 const about = ({ handle: { name, source, tokens } }: ThreadHandle): string =>
-  `${name} holds ${nameOf(source)}${tokens > 0 ? ` (${tokensText(tokens)})` : ''}`;
+  `${name} holds ${nameOf(source)}${tokens > 0 ? ` (${formatTokens(tokens)})` : ''}`;
 
 /** Outputs that a harness saved (they have a `path`) need no reader: its own file tools open them. */
 export const noReader: Detector = (subject) => {

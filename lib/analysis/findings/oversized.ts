@@ -1,11 +1,10 @@
 import { isReply } from '../../core/policy/block-filters';
 import { isVisibleAt, type PlacedBlock } from '../../core/session/thread';
-import { formatInteger, formatPercent, plural } from '../../core/text/format';
+import { formatInteger, formatPercent, formatTokens, plural } from '../../core/text/format';
 import {
   tokensOfCases,
   nameOf,
   stepsIn,
-  tokensText,
   weightOf,
   were,
   type Case,
@@ -45,7 +44,7 @@ function oversized(subject: Subject, isWanted: (placed: PlacedBlock) => boolean)
         step: placed.from,
         block: id,
         ...(retrieval?.handle && { handle: retrieval.handle }),
-        text: `${nameOf(label)}: ${tokensText(tokens)}, for ${plural(stepsIn(placed, subject), 'step')}.`,
+        text: `${nameOf(label)}: ${formatTokens(tokens)}, for ${plural(stepsIn(placed, subject), 'step')}.`,
         tokens: weightOf([placed], subject),
       };
     });
@@ -56,5 +55,5 @@ function consequence(cases: Case[], { session, thread }: Subject): string {
   const isToBlame = refused && cases.some(({ block }) => isVisibleAt(session.blocks.get(block!)!, refused));
   if (isToBlame) return `, and the window overflowed at step ${refused}.`;
   const input = thread.steps.reduce((total, { tokens }) => total + tokens, 0);
-  return `, and made up ${formatPercent(tokensOfCases(cases) / (input || 1))} of the thread's counted input.`;
+  return `, and made up ${formatPercent(tokensOfCases(cases) / (input || 1))} of all that the model was sent.`;
 }

@@ -1,19 +1,10 @@
 import type { Handle } from '../../core/session/blocks';
 import { HANDLE_PATTERN } from '../../core/session/handle-names';
-import { formatList, plural } from '../../core/text/format';
+import { formatList, formatTokens, plural } from '../../core/text/format';
 import { oneLine } from '../../core/text/strings';
 import { holds, yieldPeriodically } from '../holders';
 import { canRead } from '../reach';
-import {
-  nameOf,
-  stepsIn,
-  tokensText,
-  weightOf,
-  were,
-  type Case,
-  type Detector,
-  type Subject,
-} from './finding';
+import { nameOf, stepsIn, weightOf, were, type Case, type Detector, type Subject } from './finding';
 
 /** Shorter expected answers are not looked for: "42" would turn up in any large payload by chance. */
 const SHORTEST_ANSWER = 4;
@@ -33,13 +24,13 @@ export const unopenedHandle: Detector = async (subject) => {
     if (pointer.until <= pointer.from || thread.steps[pointer.from - 1]?.refused !== false) continue;
     const missed = await missedAnswersIn(handle, subject);
     hasMisled ||= missed.length > 0;
-    const size = handle.tokens > 0 ? ` of ${tokensText(handle.tokens)}` : '';
+    const size = handle.tokens > 0 ? ` of ${formatTokens(handle.tokens)}` : '';
     const holding = missed.length > 0 ? ` It holds the expected ${formatList(missed)}.` : '';
     cases.push({
       step: pointer.from,
       block: pointer.block.id,
       handle: handle.name,
-      text: `${nameOf(handle.source)}: the model saw ${tokensText(pointer.block.tokens)}${size}.${holding}`,
+      text: `${nameOf(handle.source)}: the model saw ${formatTokens(pointer.block.tokens)}${size}.${holding}`,
       tokens: weightOf([pointer], subject),
     });
   }
@@ -52,7 +43,7 @@ export const unopenedHandle: Detector = async (subject) => {
 
 function verdict({ session }: Subject, hasMisled: boolean): string {
   const grade = session.stop?.grade;
-  if (!grade) return 'There is no grader, so whether the pointer was enough is unknown.';
+  if (!grade) return 'The right answer is not known, so neither is whether the pointer was enough.';
   if (grade.passed) return 'The run passed, so the pointer was enough.';
   if (hasMisled) return 'An answer that the run missed was in there, so the pointer misled.';
   return 'The run failed, but nothing shows that the pointer misled.';

@@ -1,8 +1,8 @@
 import { isVisibleAt, type PlacedBlock } from '../../core/session/thread';
-import { formatInteger, formatList, plural } from '../../core/text/format';
+import { formatInteger, formatList, formatTokens, plural } from '../../core/text/format';
 import { yieldPeriodically } from '../holders';
 import { groupBy } from '../lists';
-import { nameOf, tokensText, weightOf, type Case, type Detector, type Subject } from './finding';
+import { nameOf, weightOf, type Case, type Detector, type Subject } from './finding';
 
 /** Smaller results are ignored: checking a status again is routine, and costs little. */
 const SMALLEST_TOKENS = 200;
@@ -27,7 +27,7 @@ export const repeatedFetch: Detector = async (subject) => {
       block: id,
       ...(retrieval?.handle && { handle: retrieval.handle }),
       ...(again.length > 1 && { times: again.length }),
-      text: `${nameOf(label)}: the same ${tokensText(tokens)} arrived ${when}.`,
+      text: `${nameOf(label)}: the same ${formatTokens(tokens)} arrived ${when}.`,
       tokens: weightOf(
         again.flatMap((placed) => (placed.replacedBy ? [placed, placed.replacedBy] : placed)),
         subject,

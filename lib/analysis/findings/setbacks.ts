@@ -98,7 +98,11 @@ function quote(call: Call): string {
 
 function whatRepeated(calls: readonly Call[]): string {
   const labels = [...groupBy(calls, labelOf).keys()];
-  if (labels.length === 1) return `${labels[0]} was called ${calls.length} times, with the same result`;
+  if (labels.length === 1) {
+    // A short label leaves out long arguments, so calls that differ can share one.
+    const isOneCall = calls.every(({ shown }) => shown?.block.label === calls[0].shown?.block.label);
+    return `${labels[0]} was called ${calls.length} times, with the same ${isOneCall ? 'result' : 'results'}`;
+  }
   const named = formatList(labels.length > 3 ? [...labels.slice(0, 2), 'others'] : labels);
   return `${named} took turns for ${calls.length} calls, with the same results`;
 }

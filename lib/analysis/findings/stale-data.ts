@@ -46,7 +46,7 @@ export const staleCopy: Detector = async (subject) => {
       tokens: subject.thread.steps[step - 1].tokens,
     });
   }
-  const message = `${were(cases, 'decision')} made on an old copy of facts that change. A requery rule, as in the preset fresh-facts, makes the model ask again.`;
+  const message = `${were(cases, 'decision')} made on an old copy of facts that change. A “requery” rule, as in the policy fresh-facts, makes the model ask again.`;
   return { cases, message, isAvoidable: false };
 };
 
@@ -120,6 +120,6 @@ export const lostUpdate: Detector = ({ session, thread }) => {
     });
   const message =
     `${plural(cases.length, 'write')} to a shared note replaced a version that this thread had never seen, and ` +
-    'neither writer was told. Compare-and-set would have refused it, and shown the newer text.';
+    'neither writer was told. A policy that checks versions would have refused it, and shown the newer text.';
   return { cases, message, isAvoidable: false };
 };

@@ -1,6 +1,6 @@
 // The findings that `spillway spend` also gives advice about: `noisy-command` and `fixed-overhead`.
 import { isOtherAgentsRun } from '../../core/session/other-agents';
-import { formatPercent, plural } from '../../core/text/format';
+import { formatPercent, formatTokens, plural } from '../../core/text/format';
 import { groupBy, sumOf } from '../lists';
 import { commandKey } from '../shell/command-key';
 import { fixText } from '../shell/quiet-flags';
@@ -9,7 +9,7 @@ import { shellCommandOf } from '../shell/shell-call';
 import { agentOf } from '../spend/advice/agents';
 import { BARE_TOKENS, partName } from '../spend/advice/fixed-overhead';
 import { summariseSession } from '../spend/summarise-session';
-import { nameOf, stepsIn, tokensOfCases, tokensText, type Detection, type Subject } from './finding';
+import { nameOf, stepsIn, tokensOfCases, type Detection, type Subject } from './finding';
 import { callsOf } from './setbacks';
 
 const NOTHING: Detection = { cases: [], message: '', isAvoidable: false };
@@ -36,13 +36,13 @@ export async function noisyCommand(subject: Subject): Promise<Detection> {
       const cases = own.map(({ result }, at) => ({
         step: result.from,
         block: result.block.id,
-        text: `${nameOf(result.block.label)}: ${tokensText(result.block.tokens)}, for ${plural(stepsIn(result, subject), 'step')}.`,
+        text: `${nameOf(result.block.label)}: ${formatTokens(result.block.tokens)}, for ${plural(stepsIn(result, subject), 'step')}.`,
         tokens: removed[at] * stepsIn(result, subject),
       }));
       const share = formatPercent(sumOf(all, ({ result }) => result.block.tokens) / output);
       const carried = cases.filter(({ tokens }) => tokens > 0);
       const message =
-        `${plural(all.length, 'call')} of \`${key}\` made ${share} of the counted tool output, and the agent’s next calls ` +
+        `${plural(all.length, 'call')} of \`${key}\` made ${share} of the tool output, and the agent’s next calls ` +
         `took nothing from ${plural(carried.length, 'result')} that stayed in the window. Tell the agent: “${fixText(fix, key)}”`;
       return { cases: carried, message, isAvoidable: false };
     }),
@@ -63,11 +63,11 @@ export async function fixedOverhead({ session, thread, contents }: Subject): Pro
   const opening = sumOf(overhead, (item) => item.tokens);
   const cases = overhead.map((item) => ({
     step: steps[0].step,
-    text: `${tokensText(item.tokens)} of ${partName(item)}.`,
+    text: `${formatTokens(item.tokens)} of ${partName(item)}.`,
     tokens: (tokens * item.tokens) / opening,
   }));
   const message =
-    `Each request starts with about ${tokensText(Math.round(tokens / steps.length))} of fixed overhead, which made ` +
+    `Each request starts with about ${formatTokens(Math.round(tokens / steps.length))} of fixed overhead, which made ` +
     `${formatPercent(share)} of the thread’s input. ${agentOf(summary.agent).trim.action}`;
   return { cases, message, isAvoidable: false };
 }

@@ -106,7 +106,7 @@ function importNotes({ start: { origin }, budget }: Session): string[] {
   return [
     unread > 0 &&
       `The figures leave out ${plural(unread, 'record')} that could not be read, or whose type is unknown.`,
-    budget.source === 'default' && 'The transcript gives no budget, so one is assumed.',
+    budget.source === 'default' && 'The transcript gives no context limit, so one is assumed.',
   ].filter((note) => note !== false);
 }
 
@@ -114,8 +114,9 @@ export function notesOf(sides: readonly Side[], prices: PriceTable | undefined, 
   const hasOwnPrices = sides.some(({ session }) => pricesOf(session, prices).some(({ isOwn }) => isOwn));
   const encodings = new Set(sides.map(({ session }) => session.start.encoding));
   const bases = {
-    counted: `Counted tokens are Spillway's own count, with ${[...encodings].join(' and ')}. Their cache hits come from a model of the cache.`,
-    reported: "Reported tokens are the provider's own figures. Their split into bands is Spillway's count.",
+    counted: `Counted tokens are Spillway's own count, with ${[...encodings].join(' and ')}. Their cache hits are estimated.`,
+    reported:
+      "Reported tokens are the provider's own figures. Their split by kind of content is Spillway's count.",
     estimated:
       'Estimated tokens come from a replay. A cost is the cautious estimate, and “at best” is the hopeful one.',
   };

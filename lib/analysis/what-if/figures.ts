@@ -63,8 +63,8 @@ export function twoCostsSentence({
     formatUsd,
   );
   if (own === estimated) return undefined;
-  const source = reportedCostUsd === null ? 'our own count' : 'its reported usage';
-  return `The original cost ${own} by ${source}. Here it is ${estimated}, because its sizes, output and cache hits are estimated as the what-if's are, so that only the policy differs.`;
+  const source = reportedCostUsd === null ? 'Spillway’s count' : 'its provider’s figures';
+  return `The original cost ${own} by ${source}. Here it is ${estimated}, because it is estimated in the same way as the what-if, so that only the policy differs.`;
 }
 
 /** Why a what-if that sends less costs more, where the cache is the reason. */

@@ -36,11 +36,11 @@ export function notesOn(
     isEstimated &&
       'The agent is taken to open stored results as often, and to read as much, as real models did in public transcripts. Each retrieval is a model call, and its reply stays in the window.',
     calibrationNote(recorded.main, calibrations[recorded.main.id]),
-    `Both sides are at ${describePrices(session)}.`,
+    `Both the recording and the what-if are priced at ${describePrices(session)}.`,
     reported && outputWarning(reported),
     compactionsNote(recorded, replay.origin.keepCompactions),
     [...recorded.threads.values()].some(({ title }) => title === SUMMARISER_TITLE) &&
-      "The harness's summary calls are on both sides, at their recorded size.",
+      'The calls that the agent made to write its summaries are charged in both, at their recorded size.',
     ...(recorded.start.origin.type === 'live' ? liveNotes : ownRunNotes)(recorded, session),
     unreplayedNote(recorded, policy),
     memoryNote(recorded, policy),
@@ -123,7 +123,7 @@ function overflowNote(
     base >= budget.tokens
       ? ` No policy would fit: the transcript does not show ${plural(base, 'token')} of every request.`
       : '';
-  return `${whose} is over the budget at step ${step}, where the agent would have stopped.${cause} Later steps are charged as if they had fitted.`;
+  return `${whose} is over the context limit at step ${step}, where the agent would have stopped.${cause} Later steps are charged as if they had fitted.`;
 }
 
 function calibrationNote({ steps }: Thread, calibration: Calibration): string {
@@ -132,12 +132,16 @@ function calibrationNote({ steps }: Thread, calibration: Calibration): string {
       usage ? Math.abs(calibrated(tokens, calibration) / usage.input - 1) : [],
     )
     .sort((a, b) => a - b);
-  if (errors.length === 0) return 'No usage was reported, so sizes are our own counts.';
+  if (errors.length === 0)
+    return 'The session has no token counts from a provider, so the sizes are Spillway’s own counts.';
   const { base, ratio, caching } = calibration;
-  return (
-    `Sizes are ${formatInteger(base)} tokens that no policy can remove, plus ${ratio.toFixed(2)} times our count. ` +
-    `That fits the reported usage within ${formatPercent(errors[errors.length >> 1])} at the median step.${CACHING[caching]}`
-  );
+  const sentences = [
+    base > 0 &&
+      `Each request is taken to hold ${plural(base, 'token')} that the transcript does not show, such as the system prompt. No policy can remove those.`,
+    `The provider counts about ${formatInteger(ratio * 100)} tokens where Spillway counts 100.`,
+    `Sizes that are worked out this way are typically within ${formatPercent(errors[errors.length >> 1])} of the provider’s.`,
+  ];
+  return sentences.filter(Boolean).join(' ') + CACHING[caching];
 }
 
 function compactionsNote({ threads }: Session, areKept: boolean): string | undefined {

@@ -187,7 +187,7 @@ export class Replay {
   private reportOverflow({ overflow, log }: ThreadReplay): void {
     if (!overflow) return;
     const detail =
-      `Step ${overflow.step} needs ${formatInteger(overflow.tokens)} tokens, and the budget is ` +
+      `Step ${overflow.step} needs ${formatInteger(overflow.tokens)} tokens, and the context limit is ` +
       `${formatInteger(this.session.budget.tokens)}. The agent would have stopped there.`;
     log.write({ type: 'stop', reason: 'overflow', detail });
   }

@@ -42,10 +42,10 @@ export function controlSentences(figures: WhatIfFigures): string[] {
   const { blindCostUsd, onArrivalCostUsd } = figures.controls ?? {};
   return [
     blindCostUsd !== undefined &&
-      `Blind control: with pointers that say nothing, it costs ${priced(blindCostUsd, figures)}.`,
+      `As a check, with pointers that say nothing about their results, it costs ${priced(blindCostUsd, figures)}.`,
     wrapSentence(figures),
     onArrivalCostUsd !== undefined &&
-      `Where old results cannot be edited, as with a subscription sign-in or a model that binds its reasoning to them, it costs ${priced(onArrivalCostUsd, figures)}.`,
+      `Where old results cannot be edited, as with a subscription sign-in or some newer models, it costs ${priced(onArrivalCostUsd, figures)}.`,
   ].filter((sentence) => typeof sentence === 'string');
 }
 
@@ -60,6 +60,6 @@ export function wrapSentence(figures: WhatIfFigures): string | undefined {
     return `Under “spillway wrap” today, without the ${rules}, it costs ${priced(costUsd, figures)}.`;
   const worth =
     withheld > SAME * recorded.costUsd ? `would take off ${formatUsd(withheld)}` : 'would save nothing here';
-  const why = bindsReasoning ? ' On this model, editing an old result voids the later reasoning.' : '';
+  const why = bindsReasoning ? ' This model discards its later reasoning if an old result is changed.' : '';
   return `Under “spillway wrap” today, it costs ${priced(costUsd, figures)}. That leaves out the ${rules}, which ${worth}.${why}`;
 }

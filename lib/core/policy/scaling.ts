@@ -37,7 +37,7 @@ export function scalingNote(rule: Scalable, budget: number): string | undefined 
     );
   if (changes.length === 0) return undefined;
   const share = `${formatPercent(scaleOf(rule, budget))} of the ${formatInteger(rule.assumesBudget!)} tokens`;
-  return `The budget is ${share} that the ${rule.type} rule assumes, which scales ${formatList(changes)}.`;
+  return `The context limit is ${share} that the ${rule.type} rule assumes, which scales ${formatList(changes)}.`;
 }
 
 /** One sentence for each rule that the budget scales. */

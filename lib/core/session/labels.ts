@@ -48,10 +48,47 @@ export const textLabel = (text: string): string => oneLine(text, LABEL_LENGTH);
 // A shortened path keeps its last folder unless it ends in a file name: in `…/4471/replies`, the number matters.
 const LEADING_FOLDERS = /(?<!\S)(?:(?:\/[^\s/]+){2,}\/(?=[^\s/])|…\/[^\s/]+\/(?=[^\s/.]*\.))/g;
 
-/** `get_events shop`: a call's label for narrow places, without argument names or the folders of a long path. */
+/** The arguments that say what a call is about, under the names that agents give them. */
+const COMMAND = /^(command|cmd|keystrokes)$/i;
+const SUBJECT = /^(handle|pattern|query|sql|code|url|uri|\w*path|\w*file|file_?name)$/i;
+const FILE_PATH = /^\S*[\\/]\S*\.\w+$/;
+/** A number or a switch says nothing without its name. */
+const BARE_VALUE = /^(true|false|null|-?[\d.]+)$/;
+/** `["bash","-lc","git status"]`, which the label may have cut short. */
+const SCRIPT = /^\["[^"]*sh(?:\.exe)?","-\w*c","(.*?)(?:"\])?$/;
+const PATCHED_FILE = /\*\*\* (?:Update|Add|Delete) File: (\S+)/;
+
+type Argument = [name: string, value: string];
+
+function argumentsIn(listed: string): Argument[] {
+  const [unnamed, ...parts] = listed.split(/(?:^|, )([\w-]+)=/);
+  const named = parts.flatMap((name, at): Argument[] => (at % 2 === 0 ? [[name, parts[at + 1]]] : []));
+  return unnamed ? [['', listed]] : named;
+}
+
+/** What a call is about comes first. Beside that, long texts and switches that are off are only noise. */
+function tellingValues(all: Argument[]): string[] {
+  const named = ([name, value]: Argument): string => `${name}=${value}`;
+  const subjects = all.filter(
+    ([name, value]) =>
+      (COMMAND.test(name) || SUBJECT.test(name) || FILE_PATH.test(value)) && !BARE_VALUE.test(value),
+  );
+  if (subjects.length === 0) {
+    const bare = all.filter(([name, value]) => name && BARE_VALUE.test(value));
+    return [...all.filter((each) => !bare.includes(each)).map(([, value]) => value), ...bare.map(named)];
+  }
+  const values = subjects.map(([, value]) => SCRIPT.exec(value)?.[1] ?? value);
+  if (subjects.some(([name]) => COMMAND.test(name))) return values;
+  const details = all.filter(
+    (each) => !subjects.includes(each) && /^(?!false$|null$)[^\s…]{1,24}$/.test(each[1]),
+  );
+  return [...values, ...details.map(named)];
+}
+
+/** `Edit …/total.ts`: a call's label for narrow places, with its telling arguments and no long paths. */
 export function shortCallLabel(label: string): string {
-  const [, tool, inside] = /^([^(]*)\((.*)\)$/s.exec(label) ?? [];
+  const [, tool, listed] = /^([^(]*)\((.*)\)$/s.exec(label) ?? [];
   if (tool === undefined) return label;
-  const values = inside.replace(/(^|, )\w+=/g, ' ').replace(LEADING_FOLDERS, '…/');
-  return `${tool} ${values.trim()}`.trim();
+  const values = PATCHED_FILE.exec(listed)?.[1] ?? tellingValues(argumentsIn(listed)).join(' ');
+  return `${tool} ${values.replace(LEADING_FOLDERS, '…/')}`.trim();
 }

@@ -18,6 +18,10 @@ function scaled(value: number, units: readonly string[]): string {
 /** "820", "12.4k", "14.2M". */
 export const formatCompact = (value: number): string => scaled(value, ['', 'k', 'M', 'B']);
 
+/** "1 token", "12.4k tokens". */
+export const formatTokens = (tokens: number): string =>
+  `${formatCompact(tokens)} ${tokens === 1 ? 'token' : 'tokens'}`;
+
 /** "512 B", "40.1 MB". Units are powers of 1,000. */
 export const formatBytes = (bytes: number): string => scaled(bytes, [' B', ' kB', ' MB', ' GB']);
 

@@ -98,10 +98,26 @@ const MAKING_ROOM = {
     'Ageing out',
     'Moving an old result out of the context window into storage. One line stays, so that the model can read it back.',
   ],
+  reminder: [
+    'Reminder',
+    'A message that tells the model that its context window is filling, so that it can make room.',
+  ],
   pinned: ['Pinned', 'Said of a block that no policy may remove, such as the system prompt.'],
   memory: [
     'Memory',
     'Notes and files that an agent keeps apart from the conversation, so that they outlast a compaction or the session.',
+  ],
+  scratchpad: [
+    'Scratchpad',
+    'A short note that the model keeps for itself, and that always stays in its context window.',
+  ],
+  'memory-file': [
+    'Memory file',
+    'A file, such as AGENTS.md, that is put into the context window at the start of each session.',
+  ],
+  threshold: [
+    'Threshold',
+    'The size above which a policy moves a result out of the context window, or cuts it.',
   ],
   trace: [
     'Trace',
@@ -137,6 +153,24 @@ const TESTING_AND_COST = {
     'What-if',
     'A replay of a recorded session under another policy or context limit, to estimate what would have changed. It calls no model.',
   ],
+  cautious: [
+    'Cautious and hopeful',
+    'The two ends of a what-if’s estimate. On the cautious one, the agent reads stored results back more often, and reads more of them.',
+  ],
+  'exact-string': [
+    'Exact string',
+    'A path, id, number or line of code that the agent copied from earlier in its session. It is lost if the agent could no longer see it or read it back.',
+  ],
+  'blind-pointer': [
+    'Blind pointer',
+    'A pointer that says nothing about the result that it stands for. If it does as well as a full one, the digest did not help.',
+  ],
+  peak: ['Peak', 'The size of the largest request that the model was sent.'],
+  'input-tokens': [
+    'Input tokens',
+    'All that the model was sent, added up over every step. Text that stays for ten steps counts ten times.',
+  ],
+  'output-tokens': ['Output tokens', 'All that the model wrote, with its reasoning.'],
   'prompt-cache': [
     'Prompt cache',
     'A provider’s discount for the start of a request that it has recently seen. Adding to the end of the context window keeps the discount.',

@@ -12,7 +12,7 @@ import { parsePolicy } from '@/lib/agent/policy';
 import { callCountSentence } from '@/lib/analysis/call-counts';
 import { caveatsOf } from '@/lib/analysis/comparison/caveats';
 import { sidesOf } from '@/lib/analysis/comparison/sides';
-import { editChange, formatChange } from '@/lib/analysis/edit-change';
+import { describeChange, editChange } from '@/lib/analysis/edit-change';
 import { buildReport } from '@/lib/analysis/report/build-report';
 import { stepFigures } from '@/lib/analysis/step-figures';
 import { prepareWhatIf } from '@/lib/analysis/what-if/base';
@@ -85,10 +85,10 @@ describe.skipIf(!hasSharedData)('real transcripts', { timeout: 60_000 }, () => {
       const frame = frameOf({ width: 1200, height: 300, range: [step - 1, step], ceiling: 1e6, lanes: 0 });
       const hover = { x: 0, y: 0, step, mark: { type: 'edit', index } as const };
       expect(compactionMarks({ frame, data })[0].draw().label?.text).toBe(
-        `Compacted ${formatCompact(change.after - change.before)}`,
+        `Compacted ${formatCompact(change.after - change.before)} tokens`,
       );
       expect(renderToStaticMarkup(createElement(Tooltip, { hover, frame, open: drawn }))).toContain(
-        formatChange(change),
+        describeChange(change),
       );
     }
   });

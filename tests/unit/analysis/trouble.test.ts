@@ -191,7 +191,7 @@ describe('the findings', () => {
     ]);
     const [{ message, tokens, spans }] = findings;
     expect(message).toBe(
-      'The agent went in circles from step 2: Edit a.ts await sleep(5) was called 4 times, with the same result.',
+      'The agent went in circles from step 2: Edit a.ts was called 4 times, with the same result.',
     );
     expect(tokens).toBe(session.main.steps.slice(2).reduce((sum, step) => sum + step.tokens, 0));
     expect(spans).toMatchObject([{ step: 2, lastStep: 5 }]);

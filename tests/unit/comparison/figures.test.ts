@@ -94,7 +94,7 @@ describe('a transcript beside its what-ifs', () => {
     expect(sides[0].steps.map(({ size }) => size)).toEqual(sides[1].steps.map(({ size }) => size));
     expect(verdictOf(sides)).toMatch(/^Both reached the end, for the same cost, an estimated \$/);
     expect(caveatsOf(sides).join(' ')).toMatch(
-      /The original cost \$[\d.]+ by its reported usage\. Here it is \$[\d.]+, because .* estimated as the what-if's are/,
+      /The original cost \$[\d.]+ by its provider’s figures\. Here it is \$[\d.]+, because it is estimated in the same way as the what-if/,
     );
   });
 

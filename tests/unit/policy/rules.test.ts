@@ -31,7 +31,7 @@ describe('offload', () => {
     [{ lines: 100 }, { lines: 99 }, '99 lines'],
     [{ bytes: length }, { bytes: length - 1 }, '3,191 bytes'],
     [{ characters: length }, { characters: length - 1, tokens: 5000 }, '3,191 characters'],
-    [{ shareOfBudget: 0.1 }, { shareOfBudget: 0.09 }, '9% of the budget'],
+    [{ shareOfBudget: 0.1 }, { shareOfBudget: 0.09 }, '9% of the context limit'],
   ])('leaves a result of exactly %j, and moves a larger one', async (at, below, limit) => {
     const run = (over) => under(offload({ over }), [fetchLog(1, 1000)], { budget: 10_000 });
     expect((await run(at)).edits).toEqual([]);

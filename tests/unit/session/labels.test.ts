@@ -3,7 +3,7 @@ import { handleName } from '@/lib/core/session/handle-names';
 import { callLabel, shortCallLabel, shortPaths } from '@/lib/core/session/labels';
 
 it.each([
-  ['{"namespace":"shop","limit":5}', 'get(namespace=shop, limit=5)', 'get shop 5'],
+  ['{"namespace":"shop","limit":5}', 'get(namespace=shop, limit=5)', 'get shop limit=5'],
   ['{"command":"ls\\n  -la"}', 'get(command=ls -la)', 'get ls -la'],
   ['', 'get()', 'get'],
   ['not JSON', 'get(not JSON)', 'get not JSON'],
@@ -28,6 +28,23 @@ it('shortens a path only when the label would be cut, and leaves a URL its host'
   expect(callLabel('Read', JSON.stringify({ path }))).toBe(`Read(path=${path})`);
   const label = callLabel('diff', JSON.stringify({ a: path, b: path, url: 'https://a.example/b/c/d/e' }));
   expect(shortCallLabel(label)).toBe('diff …/total.ts …/total.ts https://a.example/b/c/d/e');
+});
+
+it.each([
+  [
+    'Edit',
+    { replace_all: false, file_path: '/src/cli/cmd/explain.go', old_string: 'a := 1', new_string: 'a := 2' },
+    'Edit …/explain.go',
+  ],
+  ['Read', { offset: 40, limit: 20, file_path: 'go.mod' }, 'Read go.mod offset=40 limit=20'],
+  ['Bash', { description: 'Run the tests', timeout: 600, command: 'go test ./...' }, 'Bash go test ./...'],
+  ['Grep', { '-n': true, pattern: 'TODO', path: 'src' }, 'Grep TODO src -n=true'],
+  ['shell', { command: ['bash', '-lc', 'git status'], workdir: '/repo' }, 'shell git status'],
+  ['editor', { command: 'view', path: 'a.py' }, 'editor view a.py'],
+  ['apply_patch', { input: '*** Begin Patch\n*** Update File: a.py\n@@' }, 'apply_patch a.py'],
+  ['TaskOutput', { block: true, task_id: 'b12' }, 'TaskOutput b12 block=true'],
+])('leads the short label of %s with what the call is about', (tool, args, short) => {
+  expect(shortCallLabel(callLabel(tool, JSON.stringify(args)))).toBe(short);
 });
 
 it('keeps the last folder of a shortened path that names no file', () => {

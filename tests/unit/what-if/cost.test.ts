@@ -160,7 +160,7 @@ describe('the cost of a what-if', () => {
       reason: 'overflow',
       detail: expect.stringContaining('23,150'),
     });
-    expect(result.notes).toContainEqual(expect.stringContaining('over the budget at step 2'));
+    expect(result.notes).toContainEqual(expect.stringContaining('over the context limit at step 2'));
   });
 
   it("is at the user's prices", async () => {
@@ -169,7 +169,9 @@ describe('the cost of a what-if', () => {
     const { recorded, replayed, notes } = await replayOf(await reporting(hidden, 3), rules(), { prices });
     expect([recorded.costUsd, replayed.costUsd]).toEqual([dollars({ output: 90 }), dollars({ output: 90 })]);
     expect(notes).toContainEqual(
-      expect.stringMatching(/^Both sides are at the price of 2027-01-01 for ours \(.*\$0 for cache reads/),
+      expect.stringMatching(
+        /^Both the recording and the what-if are priced at the price of 2027-01-01 for ours \(.*\$0 for cache reads/,
+      ),
     );
   });
 

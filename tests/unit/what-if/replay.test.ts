@@ -143,7 +143,7 @@ describe('a sub-agent', () => {
     await recording.answer('Done.');
     const result = await replayOf(recording, withReader(offload), { budget: 2000 });
     expect(result.overflows).toEqual([]);
-    expect(result.notes.join(' ')).toContain('summary calls are on both sides');
+    expect(result.notes.join(' ')).toContain('summaries are charged in both');
     const [before, after] = mainPeaks(result);
     expect(before).toBe(recording.session.main.steps[1].tokens);
     expect(after).toBeLessThan(2000);

@@ -84,7 +84,7 @@ describe('the controls', () => {
     expect(costVerdict(seeing).text).toMatch(
       /^It would have cost \d+% less, or \d+% less on a hopeful estimate/,
     );
-    expect(controlSentences(seeing)).toEqual([expect.stringMatching(/^Blind control: .* \d+% more/)]);
+    expect(controlSentences(seeing)).toEqual([expect.stringMatching(/^As a check, .* \d+% more/)]);
   });
 
   it('take ageing out of what wrap delivers, on a model that binds its reasoning', async () => {
@@ -94,7 +94,7 @@ describe('the controls', () => {
     expect(controls.wrap).toMatchObject({ refusedRules: ['age'], bindsReasoning: true });
     expect(controls.wrap.costUsd).toBeGreaterThan(recorded.costUsd);
     expect(controlSentences(result).at(-1)).toMatch(
-      /“age” rule, which would take off \$.*voids the later reasoning/,
+      /“age” rule, which would take off \$.*discards its later reasoning/,
     );
   });
 

@@ -20,8 +20,8 @@ export const ageSchema = z.strictObject({
     ),
   whenFull: z
     .strictObject({
-      at: shareSchema.describe('The share of the budget at which the window counts as full.'),
-      downTo: shareSchema.describe('The share of the budget that ageing must bring it down to.'),
+      at: shareSchema.describe('The share of the context limit at which the window counts as full.'),
+      downTo: shareSchema.describe('The share of the context limit that ageing must bring it down to.'),
     })
     .optional()
     .describe('When the window is full, stop waiting if ageing makes enough room.'),
@@ -39,7 +39,7 @@ function reasonToAge(rule: AgeRule, freed: number, { thread, budget, cache }: Si
   const left = thread.tokens - freed;
   const { whenFull, paybackSteps } = rule;
   if (whenFull && thread.tokens >= whenFull.at * budget && left <= whenFull.downTo * budget) {
-    return `The window passed ${formatPercent(whenFull.at)} of the budget, and ageing makes enough room.`;
+    return `The window passed ${formatPercent(whenFull.at)} of the context limit, and ageing makes enough room.`;
   }
   if (freed < rule.batchTokens) return;
   const what = rule.userMessages ? 'history' : rule.results ? 'results' : 'arguments';

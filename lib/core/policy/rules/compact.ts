@@ -15,9 +15,9 @@ type Sizes = Pick<Situation, 'thread' | 'budget' | 'ratio' | 'cache'>;
 
 export const compactSchema = z.strictObject({
   type: z.literal('compact').describe('When the window fills, a summary takes the place of its history.'),
-  at: shareSchema.describe('The share of the budget at which it acts, from 0 to 1.'),
+  at: shareSchema.describe('The share of the context limit at which it acts, from 0 to 1.'),
   reserveTokens: amount.describe('It acts this many tokens short of that share.'),
-  keep: shareOrNone.default(0.1).describe('The newest turns stay, up to this share of the budget.'),
+  keep: shareOrNone.default(0.1).describe('The newest turns stay, up to this share of the context limit.'),
   keepTokens: amount.describe('Or up to this many tokens, if that is more.'),
   keepHistory: shareSchema.optional().describe('Or up to this share of the history, if that is more.'),
   keepLastTurn: z.boolean().default(true).describe('The very newest turn stays, whatever its size.'),
@@ -31,7 +31,7 @@ export const compactSchema = z.strictObject({
     .describe('What is removed stays behind a handle that the summary names.'),
   carryHandles: shareOrNone
     .default(0)
-    .describe('The share of the budget for listing the other handles in the summary. 0 drops them.'),
+    .describe('The share of the context limit for listing the other handles in the summary. 0 drops them.'),
   scrubHandles: z.boolean().default(false).describe("Blanks out any handle that the summary's prose quotes."),
   bytesPerToken: bytesPerTokenSchema.describe(
     'In choosing what stays, this many bytes count as a token, as in some harnesses. By default, it counts exactly.',
@@ -50,7 +50,7 @@ export function planCompact(rule: CompactRule, situation: Sizes): CompactPlan | 
   if (tokens === 0 || (thread.tokens <= budget && tokens < SMALLEST_WORTHWHILE_SHARE * budget)) return;
   const limit = rule.reserveTokens
     ? `${formatInteger(Math.max(0, trigger))} tokens`
-    : `${formatPercent(rule.at)} of the budget`;
+    : `${formatPercent(rule.at)} of the context limit`;
   return {
     move: 'compact',
     why: `The window passed ${limit}.`,

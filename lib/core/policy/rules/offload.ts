@@ -27,7 +27,7 @@ export const offloadSchema = z.strictObject({
   pointerGrowth: z
     .strictObject({
       shareOfResult: shareSchema.describe("The limit grows to this share of the result's tokens."),
-      shareOfBudget: shareSchema.describe('It grows no further than this share of the budget.'),
+      shareOfBudget: shareSchema.describe('It grows no further than this share of the context limit.'),
     })
     .optional()
     .describe('A larger result gets a larger pointer, but never a limit below pointerTokens.'),

@@ -12,13 +12,13 @@ const amount = z.int().nonnegative();
 export const oldBlocksSchema = z.strictObject({
   keepNewest: amount.describe('This many of the newest results stay.'),
   keepTokens: amount.optional().describe('So do the newest results that fit in this many tokens.'),
-  keep: shareSchema.optional().describe('So does all that is within this newest share of the budget.'),
+  keep: shareSchema.optional().describe('So does all that is within this newest share of the context limit.'),
   minCharacters: amount.optional().describe('Blocks of up to this many characters stay.'),
   ...toolChoiceShape,
   results: z.boolean().default(true).describe('Old results go.'),
   arguments: z.boolean().default(false).describe('Long arguments of old calls go.'),
   userMessages: z.boolean().default(false).describe('User messages count as results. The latest one stays.'),
-  at: shareSchema.optional().describe('Wait until the window reaches this share of the budget.'),
+  at: shareSchema.optional().describe('Wait until the window reaches this share of the context limit.'),
   overTokens: amount.optional().describe('Wait until the window is over this many tokens.'),
   batchTokens: amount.default(0).describe('Wait until this many tokens can go at once.'),
   bytesPerToken: bytesPerTokenSchema,
@@ -59,6 +59,6 @@ function protectedStart(rule: OldBlocksRule, window: readonly PlacedBlock[], bud
 
 /** The opening of an edit's reason, if the rule waited for the window to grow. */
 export function triggerPassed({ at, overTokens }: OldBlocksRule): string {
-  if (at) return `The window passed ${formatPercent(at)} of the budget. `;
+  if (at) return `The window passed ${formatPercent(at)} of the context limit. `;
   return overTokens ? `The window passed ${formatInteger(overTokens)} tokens. ` : '';
 }

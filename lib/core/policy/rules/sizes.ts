@@ -14,7 +14,7 @@ export const sizeLimitSchema = z
     characters: amount.describe('More than this many characters.'),
     lines: amount.describe('More than this many lines.'),
     bytes: amount.describe('More than this many bytes.'),
-    shareOfBudget: shareSchema.optional().describe('More than this share of the budget, from 0 to 1.'),
+    shareOfBudget: shareSchema.optional().describe('More than this share of the context limit, from 0 to 1.'),
   })
   .refine((limit) => Object.keys(limit).length > 0, 'Give tokens, characters, lines, bytes or shareOfBudget')
   .describe('The size past which the rule acts. Passing any one limit is enough.');
@@ -25,7 +25,7 @@ export function passedLimit(size: Measured, limit: SizeLimit, budget: number): s
   const unit = UNITS.find((name) => size[name] > (limit[name] ?? Infinity));
   if (unit) return `${formatInteger(limit[unit]!)} ${unit}`;
   if (limit.shareOfBudget && size.tokens > limit.shareOfBudget * budget) {
-    return `${formatPercent(limit.shareOfBudget)} of the budget`;
+    return `${formatPercent(limit.shareOfBudget)} of the context limit`;
   }
   return undefined;
 }
@@ -47,5 +47,5 @@ export const assumesBudgetSchema = z
   .positive()
   .optional()
   .describe(
-    "The budget that this rule's token thresholds were set for. With a smaller one, they shrink in proportion.",
+    "The context limit that this rule's token thresholds were set for. With a smaller one, they shrink in proportion.",
   );

@@ -5,7 +5,9 @@ import { POINTER_STYLES, type ReplacePlan, type Situation } from '../plan';
 import { pointerTokensSchema } from './offload';
 
 export const spillSchema = z.strictObject({
-  type: z.literal('spill').describe('If the window is over the budget, its largest blocks are offloaded.'),
+  type: z
+    .literal('spill')
+    .describe('If the window is over the context limit, its largest blocks are offloaded.'),
   pointer: z
     .enum(POINTER_STYLES)
     .default('digest')
@@ -32,7 +34,7 @@ export function planSpill(
   if (blocks.length === 0) return;
   return {
     move: 'offload',
-    why: 'The window was over the budget.',
+    why: 'The window was over the context limit.',
     blocks,
     standIn: { form: 'pointer', style: rule.pointer, maxTokens: rule.pointerTokens },
   };

@@ -27,6 +27,14 @@ export function markedIfEdited(policy: Policy): Policy {
   };
 }
 
+/** Whether a policy is a preset in all but its wording, as is one in a session that an earlier release saved. */
+export function worksAsPreset(policy: Policy): boolean {
+  if (!isPresetId(policy.id)) return false;
+  const preset = presetById(policy.id);
+  const { name, description, source, group } = preset;
+  return isSamePolicy(preset, { ...policy, name, description, source, group });
+}
+
 /** The name to suggest when saving. For an edited saved policy it is the original's, so that saving replaces it. */
 export function nameToSaveAs({ name }: Policy): string {
   return useSavedPolicies.getState().policies.find((saved) => saved.name + EDITED === name)?.name ?? name;

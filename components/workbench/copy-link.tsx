@@ -5,7 +5,7 @@ import { isSteered } from '@/lib/core/session/steered';
 import { copyText } from '@/lib/state/clipboard';
 import { useLoaded } from '@/lib/state/engine-calls';
 import { sessionUrl, type SessionSource } from '@/lib/state/location';
-import { policyToLink, shortestChoice } from '@/lib/state/policy-library';
+import { policyToLink } from '@/lib/state/policy-library';
 import { linkTo } from '@/lib/state/shared-link';
 import { useViewStore } from '@/lib/state/view-store';
 import { messageOf } from '@/lib/core/text/errors';
@@ -17,16 +17,17 @@ export const canBeLinked = ({ start }: Session): boolean =>
 
 async function sourceOf({ start: { origin, policy, budget } }: Session): Promise<SessionSource> {
   if (origin.type !== 'scenario') throw new Error('This session is not a run of a scenario.');
-  const [{ markedIfEdited }, { parsePolicy }] = await Promise.all([
+  const [{ markedIfEdited, worksAsPreset }, { parsePolicy }] = await Promise.all([
     import('../policy/edited-policy'),
     import('@/lib/agent/policy'),
   ]);
+  const parsed = parsePolicy(policy);
   return {
     type: 'scenario',
     scenario: origin.scenario,
     seed: origin.seed,
     // A policy may have a preset's id but other rules. Then the link must hold all of it, not just the id.
-    policy: policyToLink(shortestChoice(markedIfEdited(parsePolicy(policy)))),
+    policy: worksAsPreset(parsed) ? parsed.id : policyToLink(markedIfEdited(parsed)),
     budget: budget.source === 'user' ? budget.tokens : undefined,
   };
 }

@@ -1,5 +1,5 @@
 import { expect, it } from 'vitest';
-import { markedIfEdited } from '@/components/policy/edited-policy';
+import { markedIfEdited, worksAsPreset } from '@/components/policy/edited-policy';
 import { presetById } from '@/lib/agent/presets';
 import { savePolicy } from '@/lib/state/policy-library';
 
@@ -15,4 +15,11 @@ it("an edit keeps a description that is the user's own", () => {
   for (const policy of [described, savePolicy(described, 'Ours')]) {
     expect(markedIfEdited({ ...policy, rules: [] }).description).toBe('For our logs.');
   }
+});
+
+it('knows a preset under its earlier wording, and not under other rules', () => {
+  const saved = { ...presetById('masking'), name: 'Masking', description: 'An earlier description.' };
+  expect(worksAsPreset(saved)).toBe(true);
+  expect(worksAsPreset({ ...saved, rules: [] })).toBe(false);
+  expect(worksAsPreset({ ...saved, id: 'mine' })).toBe(false);
 });

@@ -1,14 +1,16 @@
-import type { ReactNode } from 'react';
+import { useState, type ReactNode } from 'react';
 import { READER_NAMES, type ReaderName } from '@/lib/core/retrieval/reader-names';
 import type { Handle } from '@/lib/core/session/blocks';
 import { costOf } from '@/lib/core/session/prices';
-import { embeddingsEndpoint, requireWholeAddresses } from '@/lib/state/agent-settings';
+import { embeddingsSource, requireWholeAddresses } from '@/lib/state/agent-settings';
 import { useDraft } from '@/lib/state/drafts';
 import { callEngine, useAction } from '@/lib/state/engine-calls';
+import type { WorkDone } from '@/lib/state/session-store';
 import { formatUsd, plural } from '@/lib/core/text/format';
 import { CodeInput } from '../editor/code-input';
+import { MeaningOffer } from '../model-files/meaning-offer';
 import { Button, Field, Input, Select, Switch, TextButton } from '../ui/controls';
-import { ErrorNotice } from '../ui/feedback';
+import { ErrorNotice, ProgressLine } from '../ui/feedback';
 import { LinkedText, type TextLinks } from '../ui/linked-text';
 import { Stack, Toolbar } from '../ui/pane';
 import styles from './inspector.module.css';
@@ -37,11 +39,13 @@ export function TryRetrieval({ handles, handle, initial, links }: TryRetrievalPr
     ReaderCall['args']
   >('retrieval', place, reader);
   const [{ value: reply, error, isPending }, start] = useAction<{ text: string; tokens: number }>();
+  const [progress, setProgress] = useState<WorkDone>();
   const call = { reader, args };
 
   const run = (chosen: ReaderCall): void =>
     start(async () => {
-      const embeddings = chosen.reader === 'search_handles' ? embeddingsEndpoint() : undefined;
+      const embeddings = chosen.reader === 'search_handles' ? embeddingsSource() : undefined;
+      setProgress(undefined);
       requireWholeAddresses({ embeddings });
       return callEngine(
         'tryRetrieval',
@@ -49,6 +53,7 @@ export function TryRetrieval({ handles, handle, initial, links }: TryRetrievalPr
         chosen.reader,
         { ...(chosen.reader !== 'list_handles' && { handle }), ...chosen.args },
         embeddings,
+        embeddings && setProgress,
       );
     });
   function set(name: string, value: unknown): void {
@@ -90,6 +95,8 @@ export function TryRetrieval({ handles, handle, initial, links }: TryRetrievalPr
           onSubmit={() => run(call)}
         />
       )}
+      {reader === 'search_handles' && <MeaningOffer />}
+      {isPending && progress && <ProgressLine progress={progress} />}
       <ErrorNotice error={error} />
       {reply ? (
         <div className={styles.reply} aria-label="Reply" role="group">

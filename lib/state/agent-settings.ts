@@ -1,4 +1,4 @@
-import type { EmbeddingsEndpoint } from '../agent/embedder';
+import type { EmbeddingsEndpoint, EmbeddingsSource } from '../agent/embedder';
 import { IN_BROWSER, publicUrl, type ModelConnection } from '../agent/models/connection';
 import { BUILT_IN } from '../core/session/model-names';
 import { InputError } from '../core/text/errors';
@@ -132,9 +132,12 @@ export function searchChoice(): string {
   return model?.id ?? 'keywords';
 }
 
-export function embeddingsEndpoint(): EmbeddingsEndpoint | undefined {
+export function embeddingsSource(): EmbeddingsSource | undefined {
+  const choice = searchChoice();
+  const stored = modelChoices('embeddings').find(({ id }) => id === choice);
+  if (stored) return { file: stored.id, model: stored.name, baseUrl: IN_BROWSER };
   const { embeddings } = useAgentSettings.getState();
-  return embeddings.baseUrl && embeddings.model
+  return choice === 'server' && embeddings.baseUrl && embeddings.model
     ? { ...embeddings, apiKey: keyFor(EMBEDDINGS_KEY, embeddings.baseUrl) }
     : undefined;
 }
@@ -231,7 +234,7 @@ export function agentFor(choice: string): AgentSpec | undefined {
   return {
     connection: connectionOf(entry),
     ...(isFreeChoice(choice) && { modelFile: choice }),
-    embeddings: embeddingsEndpoint(),
+    embeddings: embeddingsSource(),
     servers: servers.filter(({ url }) => url).map(({ id, url }) => ({ id, url, token: keyFor(id, url) })),
     caps,
     prices: usePriceSettings.getState().table ?? undefined,

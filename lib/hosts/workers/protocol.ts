@@ -1,4 +1,4 @@
-import type { EmbeddingsEndpoint } from '../../agent/embedder';
+import type { EmbeddingsSource } from '../../agent/embedder';
 import type { ModelProgress } from '../../agent/models/browser/browser-model';
 import type { ModelConnection } from '../../agent/models/connection';
 import type { Progress } from '../../agent/toolbox';
@@ -19,7 +19,7 @@ export interface AgentSpec {
   connection: ModelConnection;
   /** The id of its file, for a model that runs in the browser. */
   modelFile?: string;
-  embeddings?: EmbeddingsEndpoint;
+  embeddings?: EmbeddingsSource;
   servers: { id?: string; url: string; token?: string }[];
   /** For the cost cap, if the user has edited the table. */
   prices?: PriceTable;

@@ -1,6 +1,7 @@
-import { connectEmbedder, type EmbeddingsEndpoint } from '../../../agent/embedder';
+import { connectEmbedder, type EmbeddingsSource } from '../../../agent/embedder';
 import { WorkerSandbox } from '../../../core/retrieval/sandbox/worker-sandbox';
 import type { Embeddings } from '../../../core/retrieval/search/embeddings';
+import type { WorkDone } from '../protocol';
 import { storage } from './host';
 
 /** All sessions share one sandbox, so that at most one payload's table is in memory. */
@@ -14,6 +15,18 @@ export const sandbox = new WorkerSandbox((onCrash) => {
   return { send: (port) => worker.postMessage(port, [port]), terminate: () => worker.terminate() };
 });
 
-export async function embeddingsFor(endpoint?: EmbeddingsEndpoint): Promise<Embeddings | undefined> {
-  return endpoint && { embedder: await connectEmbedder(endpoint), vectors: (await storage()).vectors };
+export async function embeddingsFor(
+  source: EmbeddingsSource | undefined,
+  onProgress?: (progress: WorkDone) => void,
+): Promise<Embeddings | undefined> {
+  if (!source) return undefined;
+  const { vectors } = await storage();
+  if (!('file' in source)) return { embedder: await connectEmbedder(source), vectors };
+  const { browserEmbedder, BROWSER_PACE } = await import('./browser-embedder');
+  return {
+    embedder: browserEmbedder(source),
+    vectors,
+    pace: BROWSER_PACE,
+    onProgress: (share) => onProgress?.({ label: 'Reading passages for their meaning', share }),
+  };
 }

@@ -1,5 +1,5 @@
 import { createSHA256 } from 'hash-wasm';
-import type { EmbeddingsEndpoint } from '../../../agent/embedder';
+import type { EmbeddingsSource } from '../../../agent/embedder';
 import { excerptOf, failedResults, type Excerpt } from '../../../analysis/reading/excerpt';
 import { searchSession, type TextHits } from '../../../analysis/search';
 import type { Content } from '../../../core/payload/content';
@@ -16,6 +16,7 @@ import { stringifyExact } from '../../../core/text/exact-json';
 import { formatBytes } from '../../../core/text/format';
 import type { WireFormat } from '../../../wire/formats';
 import { requestAtStep } from '../../../wire/request-at-step';
+import type { WorkDone } from '../protocol';
 import { blobOf } from './blobs';
 import { job, readOnlyContents, sessionById } from './host';
 import { embeddingsFor, sandbox } from './reader-services';
@@ -77,7 +78,8 @@ export function tryRetrieval(
   handles: Handle[],
   reader: ReaderName,
   args: unknown,
-  endpoint?: EmbeddingsEndpoint,
+  source?: EmbeddingsSource,
+  onProgress?: (progress: WorkDone) => void,
 ): Promise<Reply & { tokens: number }> {
   return job('retrieval', async (signal) => {
     const contents = await readOnlyContents();
@@ -89,7 +91,7 @@ export function tryRetrieval(
       maxTokens: DEFAULT_REPLY_TOKENS,
       signal,
       sandbox,
-      embeddings: await embeddingsFor(endpoint),
+      embeddings: await embeddingsFor(source, onProgress),
     });
     return { ...reply, tokens: counter.count(reply.text) };
   });

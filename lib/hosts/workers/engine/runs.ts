@@ -76,7 +76,9 @@ async function runHeld(
       contents: await contentsOf(id),
       memory: emptyIfUnreadable(memory, () => feed.warn(NO_MEMORY)),
       sandbox,
-      embeddings: await embeddingsFor(agent?.embeddings),
+      embeddings: await embeddingsFor(agent?.embeddings, (progress) =>
+        feed.tell({ type: 'progress', progress }),
+      ),
       signal,
       ...hooks(feed, gate, model === builtInModel ? BUILT_IN_PACE_MS : 0),
     });

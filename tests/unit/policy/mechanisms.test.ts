@@ -165,6 +165,11 @@ describe('claude-code', () => {
     expect(previewOf(await arrival('claude-code', large, 'WebFetch'))[0]).toBe(large.slice(0, 1999));
   });
 
+  it('saves output of over 25,000 tokens, even if it has under 50,000 characters', async () => {
+    const digits = '1,2,3,4,5\n'.repeat(3000);
+    expect(previewOf(await arrival('claude-code', digits))[0]).toBe(digits.slice(0, 1999));
+  });
+
   it("never saves Read's output, and saves Grep's over 20,000 characters", async () => {
     const [small, large] = [numbered(201, 100), numbered(501, 100)];
     expect(await arrival('claude-code', large, 'Read')).toBe(large);

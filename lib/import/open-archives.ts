@@ -1,7 +1,6 @@
 import { InputError } from '../core/text/errors';
 import { checkLimit } from '../core/text/limits';
 import type { InputFile } from './input-file';
-import { unpack } from './unpack';
 
 /** It goes by the name, because a spreadsheet or a Word document is a zip file too, and its parts are of no use. */
 export const isArchive = (name: string): boolean => /\.(zip|gz|tgz|tar|zstd?)$/i.test(name);
@@ -14,6 +13,7 @@ export async function openArchives(files: InputFile[], signal?: AbortSignal): Pr
 }
 
 async function filesIn(archive: InputFile, signal?: AbortSignal): Promise<InputFile[]> {
+  const { unpack } = await import('./unpack');
   const { files, damaged } = await unpack([archive], signal);
   if (damaged.length > 0) throw damaged[0].fault;
   if (files.length === 0) throw new InputError(`${archive.name} has no files in it.`);

@@ -43,6 +43,12 @@ export const LIMITS = {
   unpackedBytes: { most: 1e9, scope: 'unpacked archives', advice: UNPACK },
   expansion: { most: 200, unit: 'times its size', scope: 'what an archive unpacks to', advice: UNPACK },
   archiveDepth: { most: 3, unit: 'levels', scope: 'archives within archives', advice: UNPACK },
+  attachedFiles: {
+    most: 50,
+    unit: 'files',
+    scope: 'an archive that is attached to a question',
+    advice: UNPACK,
+  },
   sessionFileBytes: { most: 8e9, scope: 'an unpacked session file', advice: EXPORT },
   logBytes: { most: 500e6, scope: "a session file's log", advice: EXPORT },
   eventBytes: { most: 50e6, scope: 'one event', advice: EXPORT },

@@ -28,6 +28,7 @@ import { locateSpendSession, openSpendSession } from './engine/spend-sessions';
 import { readSpend } from './engine/spend-sources';
 import * as storageStatus from './engine/storage-status';
 import { followStored } from './engine/stored';
+import { suggestedQuestions } from './engine/suggestions';
 import * as windowEditing from './engine/window-editing';
 
 const engine = {
@@ -50,6 +51,7 @@ const engine = {
   comparedRun,
   openServed,
   followStored,
+  suggestedQuestions,
   run,
   setPace,
   makeMove,

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { parseQuestion } from '@/lib/demo/built-in-agent/skills/files/question';
+import { parseQuestion } from '@/lib/demo/built-in-agent/skills/files/terms';
 import { severityOf } from '@/lib/demo/built-in-agent/skills/files/trouble';
 import { hasSharedData, sharedData } from '../../support/shared-data';
 import { ask } from './ask';

@@ -1,9 +1,11 @@
+import { blob } from 'node:stream/consumers';
 import { storeAttachments } from '../../../agent/attachment-task';
 import { liveThread } from '../../../agent/log-position';
 import type { LoopOptions } from '../../../agent/loop-options';
 import { parsePolicy, type Policy } from '../../../agent/policy';
 import { resumeSession } from '../../../agent/resume-session';
 import { runAttachments } from '../../../agent/run-session';
+import { blobBytes } from '../../../core/payload/chunks';
 import { Contents } from '../../../core/payload/contents';
 import { pause } from '../../../core/payload/pause';
 import { DEFAULT_POLICY } from '../../../core/policy/preset-data';
@@ -11,9 +13,11 @@ import { exchangesOf } from '../../../core/session/answers';
 import type { Attachment } from '../../../core/session/events';
 import type { Session } from '../../../core/session/session';
 import { totalsOf } from '../../../core/session/totals';
+import { checkLimit } from '../../../core/text/limits';
 import { loadCounter } from '../../../core/tokens/counter';
 import { resumeScenario } from '../../../demo/scenarios/resume-scenario';
 import { runScenario } from '../../../demo/scenarios/run-scenario';
+import { isArchive, openArchives } from '../../../import/open-archives';
 import { DiskPayloadStore } from '../../../storage/node/disk-store';
 import { folderMemory } from '../../../storage/node/folder-memory';
 import { EXIT } from '../exit-status';
@@ -136,11 +140,27 @@ async function store(
   const { contents, signal } = options;
   const inputs: Input[] = [];
   for (const path of paths) inputs.push(await openInput(path, signal));
-  return storeAttachments(inputs, contents, options).catch((error: unknown) => {
+  const storeAll = async (): Promise<Attachment[]> => {
+    const files: Input[] = [];
+    for (const input of inputs)
+      files.push(...(isArchive(input.name) ? await filesIn(input, signal) : [input]));
+    return storeAttachments(files, contents, options);
+  };
+  return storeAll().catch((error: unknown) => {
     // The run then stops before its first step, and is reported like any other cancelled run.
     if (signal?.aborted) return [];
     throw error;
   });
+}
+
+async function filesIn({ name, bytes, expectedBytes = 0 }: Input, signal?: AbortSignal): Promise<Input[]> {
+  checkLimit('unpackedBytes', expectedBytes, name);
+  const files = await openArchives([{ name, blob: (await blob(bytes)) as Blob }], signal);
+  return files.map((file) => ({
+    name: file.name,
+    bytes: blobBytes(file.blob),
+    expectedBytes: file.blob.size,
+  }));
 }
 
 /** The answers that this run gave. A resumed session that had nothing left to do gives its last answer. */

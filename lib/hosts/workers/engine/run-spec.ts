@@ -12,6 +12,7 @@ import { forkLog, type ForkChanges } from '../../../core/session/fork';
 import { Session } from '../../../core/session/session';
 import { resumeScenario } from '../../../demo/scenarios/resume-scenario';
 import { runScenario } from '../../../demo/scenarios/run-scenario';
+import { openArchives } from '../../../import/open-archives';
 import type { DroppedFile, ForkSource, RunSpec } from '../protocol';
 import { fileBytes } from './blobs';
 import { contentsOf, savedSession, sessionById, storage } from './host';
@@ -71,8 +72,8 @@ export async function runLoop(
   return runAttachments({ ...settings, question: spec.question, attachments });
 }
 
-function attach(files: DroppedFile[], options: Options): Promise<Attachment[]> {
-  const sources = files.map((file) => ({
+async function attach(files: DroppedFile[], options: Options): Promise<Attachment[]> {
+  const sources = (await openArchives(files, options.signal)).map((file) => ({
     name: file.name,
     bytes: fileBytes(file),
     expectedBytes: file.blob.size,

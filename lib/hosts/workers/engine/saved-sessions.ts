@@ -1,3 +1,4 @@
+import { attachmentsOf } from '../../../agent/attachment-task';
 import type { SessionEvent } from '../../../core/session/events';
 import { expiryByHand } from '../../../core/session/expiry';
 import { isOpenGame } from '../../../core/session/model-names';
@@ -6,6 +7,7 @@ import { Session } from '../../../core/session/session';
 import { writeSessionFile } from '../../../core/session/session-file';
 import type { SavedSession, SessionSummary } from '../../../core/session/session-store';
 import { formatName } from '../../../core/session/transcript-formats';
+import { formatList, plural } from '../../../core/text/format';
 import type { UpdateListener } from '../protocol';
 import { annotationsOf, removeAnnotations } from './annotations';
 import { blobOf } from './blobs';
@@ -22,14 +24,20 @@ import {
 
 const EVENTS_PER_MESSAGE = 500;
 
-function originWords({ origin, forkedFrom, restartedFrom }: Session['start']): string {
+/** "app.log", "app.log and db.log", or "app.log and 11 more files". */
+function fileNames(session: Session): string {
+  const names = attachmentsOf(session).map(({ name }) => name);
+  return formatList(names.length > 2 ? [names[0], plural(names.length - 1, 'more file')] : names);
+}
+
+function originWords({ origin, forkedFrom, restartedFrom }: Session['start'], hasFiles: boolean): string {
   if (forkedFrom) return `fork from step ${forkedFrom.step}`;
   if (restartedFrom) return 'restarted from a summary';
   switch (origin.type) {
     case 'scenario':
       return `${origin.scenario}, seed ${origin.seed}`;
     case 'task':
-      return origin.attachments.length > 0 ? 'your files' : 'chat';
+      return hasFiles ? '' : 'chat';
     case 'import':
       return `${formatName(origin.format)}${origin.generated ? ', generated example' : ''}`;
     case 'live':
@@ -41,9 +49,10 @@ function originWords({ origin, forkedFrom, restartedFrom }: Session['start']): s
 
 export function summaryOf(session: Session): SessionSummary {
   const { start, main, stop } = session;
+  const files = fileNames(session);
   return {
     title: start.title,
-    detail: [originWords(start), start.policy?.name].filter(Boolean).join(' · '),
+    detail: [files, originWords(start, !!files), start.policy?.name].filter(Boolean).join(' · '),
     steps: main.steps.filter((step) => !step.refused).length,
     stop: stop?.reason ?? null,
     passed: stop?.grade?.passed ?? null,

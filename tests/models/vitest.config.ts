@@ -9,6 +9,8 @@ export default defineConfig({
   test: {
     ...base.test,
     include: ['tests/models/**/*.test.ts'],
+    // The files share the models that are converted on first use, and each model takes every core that it can.
+    fileParallelism: false,
     reporters: ['verbose'],
     testTimeout: LIMIT_MS,
     hookTimeout: LIMIT_MS,

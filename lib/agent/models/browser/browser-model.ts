@@ -2,20 +2,27 @@
 // with a `fetch` of its own, and its requests are built, logged and shown as any other's are.
 import { z } from 'zod';
 import { formatRate } from '../../../core/session/speed';
+import { messageOf } from '../../../core/text/errors';
 import { plural } from '../../../core/text/format';
 import type { Model } from '../../model';
+import { ModelFault } from '../../model-fault';
 import { ConnectedModel } from '../connect-model';
 import { IN_BROWSER } from '../connection';
 import { Secrets } from '../secrets';
 
 const ADVICE = 'That is all that a model gets in the browser. One on a server can have more.';
 
-/** A call that fails throws a `ModelFault` or an `InputError`. */
+/** The other fields of the API go through as they are. */
+interface ChatRequest {
+  messages: { role: 'system' | 'user' | 'assistant'; content: string }[];
+}
+
+/** A call that fails throws an error that is written for the user. */
 export interface ChatRuntime {
   /** Loads the model if need be, and gives the size of its context window. */
   windowTokens(signal?: AbortSignal): Promise<number>;
   /** Takes a request of the Chat Completions API, and streams its response. */
-  complete(request: object, onChunk: (chunk: object) => void, signal?: AbortSignal): Promise<void>;
+  complete(request: ChatRequest, onChunk: (chunk: object) => void, signal?: AbortSignal): Promise<void>;
 }
 
 /** What the model is doing now. */
@@ -56,7 +63,8 @@ function fetchFrom(runtime: ChatRuntime, onProgress?: ProgressListener): typeof 
         runtime
           .complete(request, pass, init?.signal ?? undefined)
           .then(() => stream.close())
-          .catch((error: unknown) => stream.error(error));
+          // Any other error would be taken for a broken connection, and the call tried again.
+.catch((error: unknown) => stream.error(error instanceof ModelFault ? error : new ModelFault('other', messageOf(error))));
       },
     });
     return new Response(events.pipeThrough(new TextEncoderStream()));

@@ -12,6 +12,11 @@ import { RuntimeLog } from './runtime-log';
 const WINDOW_TOKENS = 8192;
 /** The runtime reports progress, and notices a stop, only between batches. */
 const BATCH_TOKENS = 128;
+/**
+ * llama.cpp keeps a copy of each conversation that it leaves, at over 100 kB a token, and wllama cannot switch that off.
+ * So once it holds this much, the model is loaded afresh.
+ */
+const MOST_LEFT_CHARACTERS = 10_000;
 /** After this, the model's memory is given back. */
 const IDLE_MS = 600_000;
 
@@ -23,6 +28,9 @@ interface Loaded {
   id: string;
   wllama: Wllama;
   log: RuntimeLog;
+  /** The text of the last request, and the length of all those that it does not continue. */
+  lastText: string;
+  leftCharacters: number;
 }
 
 let loaded: Loaded | undefined;
@@ -37,7 +45,13 @@ export function chatRuntime(id: string, onLoading: () => void): ChatRuntime {
     const file = await openModelFile(id);
     if (!file) throw new InputError(GONE);
     const log = new RuntimeLog();
-    loaded = { id, log, wllama: await loadGguf(file, CHAT_SETTINGS, signal, log) };
+    loaded = {
+      id,
+      log,
+      lastText: '',
+      leftCharacters: 0,
+      wllama: await loadGguf(file, CHAT_SETTINGS, signal, log),
+    };
     if (loaded.wllama.getChatTemplate()) return loaded;
     await unload();
     throw new InputError(NOT_FOR_CHAT);
@@ -53,9 +67,11 @@ export function chatRuntime(id: string, onLoading: () => void): ChatRuntime {
     },
     complete: (request, onData, abortSignal) =>
       inTurn(abortSignal, async () => {
-        const { wllama, log } = await load(abortSignal);
+        const text = request.messages.map(({ content }) => content).join('\n');
+        if (loaded && !text.startsWith(loaded.lastText)) loaded.leftCharacters += loaded.lastText.length;
+        if (loaded && loaded.leftCharacters > MOST_LEFT_CHARACTERS) await unload();
+        const { wllama, log } = Object.assign(await load(abortSignal), { lastText: text });
         const writing = wllama.createChatCompletion({
-          messages: [],
           ...request,
           stream: true,
           onData,

@@ -9,7 +9,7 @@ import { verdictOf } from '@/lib/analysis/comparison/verdict';
 import type { SavedSession } from '@/lib/core/session/session-store';
 import { linkTo } from '@/lib/state/shared-link';
 import { useLanes, type LoadedLane } from '@/lib/state/compare-lanes';
-import { compareUrl, laneCount, type CompareSource } from '@/lib/state/compare-location';
+import { compareUrl, type CompareSource } from '@/lib/state/compare-location';
 import { useAction } from '@/lib/state/engine-calls';
 import { usePriceTable } from '@/lib/state/price-settings';
 import { listAllSessions } from '@/lib/state/saved-list';
@@ -23,7 +23,7 @@ import { UnsavedRuns } from '../workbench/unsaved-runs';
 import styles from './compare.module.css';
 import { FiguresTable } from './figures-table';
 import { LaneCharts } from './lane-charts';
-import { budgetNoteOf, Loading } from './parts';
+import { budgetNoteOf, Loading, modelsOf } from './parts';
 import { ReportButton } from './report-button';
 import { Setup } from './setup';
 import { Suggestions } from './suggestions';
@@ -74,7 +74,7 @@ function Comparison({
   const sides = useMemo(() => loaded && sidesOf(loaded, prices), [loaded, prices]);
   const saved = useSavedSessions(loaded);
   const onStep = useCallback((step: number) => changeView({ step }), [changeView]);
-  const loading = <Loading lanes={lanes} count={laneCount(source)} />;
+  const loading = <Loading lanes={lanes} source={source} />;
 
   if (view.slide && !error) {
     return <Presentation {...{ source, loading, view, changeView, goToView }} lanes={loaded} />;
@@ -106,6 +106,11 @@ function Comparison({
           onChange={setSource}
         />
         <ErrorNotice error={error} />
+        {error && source.type === 'scenario' && source.model && (
+          <div>
+            <Button onClick={lanes.retry}>Run it again</Button>
+          </div>
+        )}
         {loaded && sides ? (
           <Results sides={sides} lanes={loaded} step={view.step} onStep={onStep} />
         ) : (
@@ -141,6 +146,7 @@ function Results({ sides, lanes, step = Infinity, onStep }: ResultsProps): React
       <UnsavedRuns names={names} />
       <section className={`${styles.card} ${styles.result}`} aria-label="Result">
         <h1>{titleOf(sides)}</h1>
+        <small>{modelsOf(sides)}</small>
         <p role="status">{verdictOf(sides)}</p>
         <FiguresTable sides={sides} />
         <ul className={styles.limits} aria-label="The limits of this result">

@@ -2,7 +2,6 @@ import type { ReactNode } from 'react';
 import { formatCost, hasSucceeded, type Side } from '@/lib/analysis/comparison/sides';
 import { orMore } from '@/lib/core/session/usage-gaps';
 import { formatCompact, formatPercent, formatUsd, plural } from '@/lib/core/text/format';
-import { Explained } from '../ui/explained';
 import { Term } from '../ui/term';
 import styles from './compare.module.css';
 import { OutcomeLabel } from './parts';
@@ -13,13 +12,15 @@ const COLUMNS: ReactNode[] = [
   </Term>,
   'Outcome',
   'Cost',
-  <Term key="window" name="window" detail="This is its size at the step where it was largest.">
-    Fullest window
+  <Term key="peak" name="peak">
+    Peak window
   </Term>,
-  <Term key="sent" name="token" detail="This adds up every step, and each step sends the whole window again.">
+  <Term key="input" name="input-tokens">
     Sent to the model
   </Term>,
-  'Written by the model',
+  <Term key="output" name="output-tokens">
+    Written by the model
+  </Term>,
   <Term key="step" name="step">
     Length
   </Term>,
@@ -86,10 +87,7 @@ function Cost({ side: { cost, totals, blindCostUsd } }: { side: Side }): ReactNo
       {orMore(formatCost(cost), totals)}{' '}
       {blindCostUsd !== undefined && (
         <small>
-          {formatUsd(blindCostUsd)} with{' '}
-          <Explained text="Pointers that say only that a result was stored. If this costs much the same, the saving does not come from what the pointers say.">
-            blind pointers
-          </Explained>
+          {formatUsd(blindCostUsd)} with <Term name="blind-pointer">blind pointers</Term>
         </small>
       )}
     </>

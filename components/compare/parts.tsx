@@ -4,8 +4,10 @@ import type { Outcome } from '@/lib/analysis/comparison/outcome';
 import type { Side } from '@/lib/analysis/comparison/sides';
 import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/core/session/model-names';
 import { formatList } from '@/lib/core/text/format';
-import type { Lanes } from '@/lib/state/compare-lanes';
+import type { LaneControls, Lanes } from '@/lib/state/compare-lanes';
+import { laneCount, type CompareSource } from '@/lib/state/compare-location';
 import { bandsIn, LegendItems } from '../ui/bands';
+import { Button } from '../ui/controls';
 import { ProgressLine } from '../ui/feedback';
 import { budgetNote } from '@/lib/demo/fair-budget';
 import styles from './parts.module.css';
@@ -31,11 +33,22 @@ export function SharedLegend({ sides }: { sides: readonly Side[] }): ReactNode {
   );
 }
 
-export function Loading({ lanes: { done, progress }, count }: { lanes: Lanes; count: number }): ReactNode {
+export function Loading({
+  lanes,
+  source,
+}: {
+  lanes: Lanes & LaneControls;
+  source: CompareSource;
+}): ReactNode {
+  const { done, progress, stop } = lanes;
+  const count = laneCount(source);
+  const isSlow = source.type === 'scenario' && !!source.model && done < count;
   return (
     <div className={styles.loading} role="status">
       {done < count ? `Preparing session ${done + 1} of ${count}…` : 'Preparing the slides…'}
+      {isSlow && ' A model in the browser can take minutes for each.'}
       {progress && <ProgressLine progress={progress} />}
+      {isSlow && <Button onClick={stop}>Stop</Button>}
     </div>
   );
 }

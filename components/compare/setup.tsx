@@ -2,6 +2,7 @@ import { Plus, X } from 'lucide-react';
 import { useState, type ReactNode } from 'react';
 import { PRESET_DATA } from '@/lib/core/policy/preset-data';
 import { SCENARIO_CARDS } from '@/lib/demo/scenarios/catalogue';
+import { BUILT_IN } from '@/lib/core/session/model-names';
 import type { SavedSession } from '@/lib/core/session/session-store';
 import {
   FEWEST_LANES,
@@ -12,6 +13,7 @@ import {
 } from '@/lib/state/compare-location';
 import { policyToLink } from '@/lib/state/policy-library';
 import { parseWhole } from '@/lib/core/text/numbers';
+import { ModelPicker } from '../models/model-picker';
 import { PolicyPicker } from '../policy/policy-picker';
 import { shortlistFor, SHORTLISTS } from '../policy/shortlists';
 import { Button, IconButton } from '../ui/controls';
@@ -23,7 +25,7 @@ import { SessionField, SubjectField } from './subject-field';
 interface SetupProps {
   source: CompareSource;
   saved: readonly SavedSession[];
-  /** The original's budget, once it has loaded. */
+  /** The first session's budget, once it has loaded. */
   recordedBudget?: number;
   onChange(source: CompareSource): void;
 }
@@ -40,12 +42,24 @@ export function Setup({ source, saved, recordedBudget, onChange }: SetupProps): 
     source.type === 'scenario'
       ? SCENARIO_CARDS.find(({ id }) => id === source.scenario)?.budget
       : recordedBudget;
-  const usual = source.type === 'scenario' ? usualBudget(source) : recordedBudget;
+  // A small model's own window may lower a scenario's limit, which is known only once it has run.
+  const isLowered = source.type === 'scenario' && !!source.model && !source.budget && !!recordedBudget;
+  const usual = source.type === 'scenario' && !isLowered ? usualBudget(source) : recordedBudget;
   const firstNumber = laneCount(source) - values.length + 1;
 
   return (
     <section className={styles.setup} aria-label="What to compare">
       <SubjectField source={source} saved={saved} onChange={onChange} />
+      {source.type === 'scenario' && (
+        <ModelPicker
+          isFreeOnly
+          value={source.model ?? BUILT_IN}
+          // A limit that suited one model may be more than the next can hold.
+          onChange={(model) =>
+            onChange({ ...source, model: model === BUILT_IN ? undefined : model, budget: undefined })
+          }
+        />
+      )}
       {values.map((value, index) => (
         <div key={index} role="group" aria-label={`Lane ${firstNumber + index}`}>
           {isSaved ? (

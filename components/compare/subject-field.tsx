@@ -36,7 +36,10 @@ export function SubjectField({ source, saved, onChange }: SubjectFieldProps): Re
       'A test task, under several policies',
       SCENARIO_CARDS.map(({ id, title }) => [title, scenarioComparison(id)]),
     ],
-    ['A saved session, replayed under other policies', saved.map((each) => [sessionLabel(each), whatIfComparison(each.id)])],
+    [
+      'A saved session, replayed under other policies',
+      saved.map((each) => [sessionLabel(each), whatIfComparison(each.id)]),
+    ],
     ['Sessions as they are', saved.length < FEWEST_LANES ? [] : [['Saved sessions', newestSessions(saved)]]],
   ];
   const choices = new Map(groups.flatMap(([, options]) => options).map(([, each]) => [valueOf(each), each]));
@@ -46,7 +49,10 @@ export function SubjectField({ source, saved, onChange }: SubjectFieldProps): Re
       source.type === 'scenario' &&
       `${source.policies}` === `${scenarioComparison(source.scenario).policies}`;
     const keepsPolicies = next.type !== 'saved' && source.type === next.type && !isOwnContrast;
-    onChange(keepsPolicies ? { ...next, policies: source.policies } : next);
+    const chosen = keepsPolicies ? { ...next, policies: source.policies } : next;
+    onChange(
+      chosen.type === 'scenario' && source.type === 'scenario' ? { ...chosen, model: source.model } : chosen,
+    );
   }
   return (
     <Field label="Compare">

@@ -17,7 +17,7 @@ function readingOf({ result, lead: { tokensRead } }: Story): string {
   const size = formatBytes(result.bytes);
   return !tokensRead
     ? `without opening the ${size}`
-    : `after reading back ${formatPercent(tokensRead / result.tokens)} of the ${size}`;
+    : `after reading back ${formatPercent(tokensRead / result.tokens).replace('<', 'under ')} of the ${size}`;
 }
 
 export function AnswerSlide({ story, exchange, sides }: AnswerSlideProps): ReactNode {
@@ -38,7 +38,7 @@ export function AnswerSlide({ story, exchange, sides }: AnswerSlideProps): React
         </dd>
       </dl>
       <p className={common.lead}>
-        <OutcomeLabel outcome={outcome} /> The whole run under “{name}”: {outcome.detail}, in{' '}
+        <OutcomeLabel outcome={outcome} /> · The whole run under “{name}”: {outcome.detail}, in{' '}
         {plural(totals.steps, 'model call')}. {failed.length > 0 && `The first to fail: ${failed[0].label}.`}
       </p>
     </div>

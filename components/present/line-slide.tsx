@@ -41,9 +41,10 @@ export function LineSlide({ side, handle, mask }: { side: Side; handle: Handle; 
   }
   return (
     <div className={styles.sheet}>
-      <h1>Nothing is lost. Pick any line, from 1 to {formatInteger(handle.lines)}</h1>
+      <h1>Pick any line, from 1 to {formatInteger(handle.lines)}</h1>
       <p className={styles.lead}>
-        “{side.name}” stored all {formatBytes(handle.bytes)} of “{handle.title}”, and the agent can ask for any part.
+        “{side.name}” stored all {formatBytes(handle.bytes)} of “{handle.title}”, and the agent can ask for
+        any part.
       </p>
       <form className={styles.form} onSubmit={submit}>
         <label>
@@ -74,7 +75,8 @@ export function LineSlide({ side, handle, mask }: { side: Side; handle: Handle; 
             </code>
             <pre tabIndex={0}>{mask(fetched.text)}</pre>
             <p className={styles.figure}>
-              <strong>{plural(fetched.tokens, 'token')}</strong> came back, of the {formatCompact(handle.tokens)} tokens that are stored
+              <strong>{plural(fetched.tokens, 'token')}</strong> came back, of the{' '}
+              {formatCompact(handle.tokens)} tokens that are stored
             </p>
           </>
         ) : (

@@ -5,6 +5,7 @@ import styles from './present.module.css';
 
 interface MonthlyFieldProps {
   label: string;
+  hint?: string;
   value?: number;
   /** Gets undefined while the field is empty or holds no number, so that no figure rests on an earlier one. */
   onChange(value?: number): void;
@@ -17,7 +18,7 @@ function amountIn(text: string): number {
   return Math.round(parseWhole(whole) + parseDecimal(`0.${cents}`));
 }
 
-export function MonthlyField({ label, value, onChange }: MonthlyFieldProps): ReactNode {
+export function MonthlyField({ label, hint, value, onChange }: MonthlyFieldProps): ReactNode {
   const [typed, setTyped] = useState(value === undefined ? '' : formatInteger(value));
   const isValid = typed.trim() === '' || amountIn(typed) >= 0;
   function type(text: string): void {
@@ -37,7 +38,7 @@ export function MonthlyField({ label, value, onChange }: MonthlyFieldProps): Rea
           onKeyDown={({ key, currentTarget }) => key === 'Enter' && currentTarget.blur()}
         />
       </label>
-      {!isValid && <p role="alert">Type a number, such as 2,000.</p>}
+      {isValid ? <small>{hint}</small> : <p role="alert">Type a number, such as 2,000.</p>}
     </div>
   );
 }

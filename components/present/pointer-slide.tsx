@@ -19,7 +19,10 @@ function findingOf({ keyLines: { length }, lead: { keyLinesShown } }: Story): st
 export function PointerSlide({ story, sides }: { story: Story; sides: readonly Side[] }): ReactNode {
   const { result, lead, keyLines } = story;
   const pointer = useRef<HTMLPreElement>(null);
-  useEffect(() => void pointer.current?.querySelector('[data-key]')?.scrollIntoView({ block: 'nearest' }), []);
+  useEffect(
+    () => void pointer.current?.querySelector('[data-key]')?.scrollIntoView({ block: 'nearest' }),
+    [],
+  );
   return (
     <div className={common.sheet}>
       <h1>
@@ -27,7 +30,7 @@ export function PointerSlide({ story, sides }: { story: Story; sides: readonly S
       </h1>
       <p className={common.lead}>
         “{sides[lead.side].name}” stores the {formatBytes(result.bytes)}, and sends this{' '}
-        <Term name="pointer">pointer</Term>. Code writes it, with no model, and without knowing the question.
+        <Term name="pointer">pointer</Term>. Code writes it, without knowing the question.
       </p>
       <pre ref={pointer} className={styles.pointer} tabIndex={0} aria-label="The pointer" role="group">
         {lead.text.split('\n').map((line, index) => {

@@ -2,7 +2,7 @@ import { useState, type ReactNode } from 'react';
 import { finePrintOf, limitsOf } from '@/lib/analysis/comparison/caveats';
 import { changeOf, claimOf, describeChange, formatMonthly } from '@/lib/analysis/comparison/claim';
 import { hasSucceeded, isWhatIf, titleOf, type Side } from '@/lib/analysis/comparison/sides';
-import { obstacleOf } from '@/lib/analysis/comparison/verdict';
+import { obstacleOf, quoted } from '@/lib/analysis/comparison/verdict';
 import { orMore } from '@/lib/core/session/usage-gaps';
 import { formatBytes, formatCompact, formatInteger, formatUsd } from '@/lib/core/text/format';
 import { clip } from '@/lib/core/text/strings';
@@ -31,9 +31,11 @@ function subjectOf({ sides, story }: Deck): string {
   const obstacle = obstacleOf(sides);
   if (obstacle) return `The costs of these sessions are not ranked, because ${obstacle}.`;
   const policies = 'ways of choosing what text its model is sent';
-  if (sides.some(isWhatIf)) return `We replayed an AI agent’s recorded session, ${title}, under other ${policies}.`;
+  const ours = sides.find(({ session }) => session.start.policy?.group === 'ours');
+  if (sides.some(isWhatIf))
+    return `We replayed an AI agent’s recorded session, ${title}, under other ${policies}.`;
   const hurdle = story ? `, in which a tool returns ${formatBytes(story.result.bytes)} of text` : '';
-  return `An AI agent did one task, ${title}${hurdle}. We tried ${sides.length} ${policies}.`;
+  return `An AI agent did one task, ${title}${hurdle}. We tried ${sides.length} ${policies}${ours ? `, among them ours, ${quoted(ours)}` : ''}.`;
 }
 
 export function ResultSlide({ deck, lanes, view, changeView }: ResultSlideProps): ReactNode {
@@ -54,13 +56,18 @@ export function ResultSlide({ deck, lanes, view, changeView }: ResultSlideProps)
       </div>
       {canScale && (
         <MonthlyField
-          label="What you spend on agents in a month, in dollars"
+          label="Your monthly spend on agents, in dollars"
+          hint="We scale it as if all your sessions were like this one."
           value={view.spend}
           onChange={(spend) => changeView({ spend })}
         />
       )}
       {hasVolume && (
-        <MonthlyField label="Runs a month" value={view.volume} onChange={(volume) => changeView({ volume })} />
+        <MonthlyField
+          label="Runs a month"
+          value={view.volume}
+          onChange={(volume) => changeView({ volume })}
+        />
       )}
       {limits.length > 0 && (
         <section className={styles.limits} aria-label="The limits of this result">
@@ -105,6 +112,11 @@ function Row({ side, sides, view }: RowProps): ReactNode {
   );
 }
 
+function basisOf({ totals: { basis, usesReferencePrice } }: Side): string {
+  if (basis === 'estimated') return 'estimated';
+  return usesReferencePrice ? 'for the run, at a typical model’s prices' : 'for the run';
+}
+
 function Cost({ side, sides, view: { spend, volume } }: RowProps): ReactNode {
   const { cost, totals } = side;
   const dearest = Math.max(...sides.filter(hasSucceeded).map((each) => each.cost[1]));
@@ -115,13 +127,10 @@ function Cost({ side, sides, view: { spend, volume } }: RowProps): ReactNode {
     <div className={styles.cost}>
       <span style={{ width: `${(100 * cost[1]) / dearest}%` }} />
       <p>
-        <strong>{orMore(amounts, totals)}</strong>{' '}
-        {change ? `estimated, ${describeChange(change)}` : totals.basis === 'estimated' ? 'estimated' : 'for the run'}
+        <strong>{orMore(amounts, totals)}</strong> {basisOf(side)}
+        {change && `, ${describeChange(change)}`}
         {change && spend !== undefined && (
-          <em>
-            {describeChange(change, (share) => formatMonthly(share * spend))} a month, if all your sessions are
-            like this one
-          </em>
+          <em>{describeChange(change, (share) => formatMonthly(share * spend))} a month</em>
         )}
         {volume !== undefined && (
           <em>

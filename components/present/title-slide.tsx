@@ -6,6 +6,15 @@ import type { CompareSource } from '@/lib/state/compare-location';
 import { policyDescription } from '../compare/parts';
 import styles from './present.module.css';
 
+const LONG_TITLE = 45;
+
+const POLICY = 'A policy is a set of rules for what text the model is sent.';
+const PLANS: Record<CompareSource['type'], string> = {
+  scenario: `We run it under each policy below. ${POLICY}`,
+  'what-ifs': `We replay this recorded session under other policies. ${POLICY}`,
+  saved: 'We compare these saved sessions as they are.',
+};
+
 interface TitleSlideProps {
   source: CompareSource;
   sides?: readonly Side[];
@@ -18,17 +27,17 @@ const firstSentence = (text: string): string => text.split(/(?<=\.) /)[0];
 export function TitleSlide({ source, sides, loading }: TitleSlideProps): ReactNode {
   const card = SCENARIO_CARDS.find(({ id }) => source.type === 'scenario' && id === source.scenario);
   const planned = source.type === 'scenario' ? source : undefined;
+  const title = sides ? titleOf(sides) : (card?.title ?? 'A comparison');
   const policies =
     sides?.map((side) => ({ name: side.name, description: policyDescription(side) })) ??
-    planned?.policies.flatMap((policy) => PRESET_DATA.filter(({ id }) => id === policy)).map((preset) => ({ ...preset, name: policyLabel(preset) }));
+    planned?.policies
+      .flatMap((policy) => PRESET_DATA.filter(({ id }) => id === policy))
+      .map((preset) => ({ ...preset, name: policyLabel(preset) }));
   return (
     <div className={styles.title}>
-      <h1>{sides ? titleOf(sides) : (card?.title ?? 'A comparison')}</h1>
+      <h1 data-long={title.length > LONG_TITLE || undefined}>{title}</h1>
       <p className={styles.lead}>
-        {card?.description}{' '}
-        {policies && (
-          <strong>We compare {policies?.length} policies, which are rules for what text the model is sent.</strong>
-        )}
+        {card?.description} <strong>{PLANS[source.type]}</strong>
       </p>
       <div className={styles.columns}>
         {policies?.map(({ name, description }, index) => (

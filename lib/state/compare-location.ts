@@ -15,7 +15,13 @@ interface UnderPolicies {
   budget?: number;
 }
 
-type ScenarioSource = UnderPolicies & { type: 'scenario'; scenario: string; seed: number };
+interface ScenarioSource extends UnderPolicies {
+  type: 'scenario';
+  scenario: string;
+  seed: number;
+  /** The id of a model that runs in the browser. Absent for the built-in agent. */
+  model?: string;
+}
 type WhatIfSource = UnderPolicies & { type: 'what-ifs'; id: string };
 export type CompareSource = ScenarioSource | WhatIfSource | { type: 'saved'; ids: string[] };
 
@@ -32,7 +38,13 @@ export interface CompareView {
 type Field = [name: string, value: string | number | undefined];
 
 export function compareUrl(source: CompareSource, { step, slide, volume, spend }: CompareView = {}): string {
-  const fields: Field[] = [...sourceFields(source), ['step', step], ['present', slide], ['volume', volume], ['spend', spend]];
+  const fields: Field[] = [
+    ...sourceFields(source),
+    ['step', step],
+    ['present', slide],
+    ['volume', volume],
+    ['spend', spend],
+  ];
   const given = fields.filter(([, value]) => value !== undefined);
   return `/compare/?${new URLSearchParams(given.map(([name, value]) => [name, String(value)]))}`;
 }
@@ -42,7 +54,13 @@ function sourceFields(source: CompareSource): Field[] {
   if (source.type === 'saved') return each('id', source.ids);
   const budget: Field = ['budget', source.budget];
   if (source.type === 'what-ifs') return [['id', source.id], ...each('whatif', source.policies), budget];
-  return [['scenario', source.scenario], ...each('policy', source.policies), ['seed', source.seed], budget];
+  return [
+    ['scenario', source.scenario],
+    ...each('policy', source.policies),
+    ['seed', source.seed],
+    budget,
+    ['model', source.model],
+  ];
 }
 
 export const scenarioComparison = (scenario: string): ScenarioSource => ({
@@ -64,9 +82,12 @@ export const PRESENTATION_URL = compareUrl(
   { slide: 1 },
 );
 
-/** The budget of every run, unless the user sets another: the scenario's own, or the one that a policy was made for. */
-export const usualBudget = ({ scenario, policies }: ScenarioSource): number | undefined =>
-  madeForBudget(policies) ?? SCENARIO_CARDS.find(({ id }) => id === scenario)?.budget;
+/**
+ * The budget of every run, unless the user sets another: the scenario's own, or the one that a policy was made for.
+ * A model in the browser has no room for the latter.
+ */
+export const usualBudget = ({ scenario, policies, model }: ScenarioSource): number | undefined =>
+  (model ? undefined : madeForBudget(policies)) ?? SCENARIO_CARDS.find(({ id }) => id === scenario)?.budget;
 
 export function laneCount(source: CompareSource): number {
   if (source.type === 'saved') return source.ids.length;
@@ -103,6 +124,7 @@ function sourceOf(params: URLSearchParams): CompareSource | undefined {
     policies: policies.length ? policies : scenarioComparison(scenario).policies,
     seed,
     budget,
+    model: params.get('model') || undefined,
   };
 }
 

@@ -78,7 +78,6 @@ test('a transcript is compared with its what-ifs, and presented by keys', async 
     /Spillway.*estimated$/,
   ]);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText(`Check ${MARKUP}`);
-  const sentence = await region(page, 'Result').getByRole('status').textContent();
 
   await otherPage.goto(page.url());
   await expect(otherPage.getByRole('main').getByRole('alert')).toContainText('not in this browser');
@@ -92,18 +91,23 @@ test('a transcript is compared with its what-ifs, and presented by keys', async 
   await button(page, 'Present').click();
   await expect(heading).toHaveText(`Check ${MARKUP}`);
   await expect(heading).toHaveCSS('color', 'rgb(23, 32, 44)');
-  await press('PageDown', /Truncate” cuts/);
-  await press('ArrowRight', /Spillway” moves/);
-  await press('PageUp', /Truncate” cuts/);
+  const [problem, pointer] = [
+    /^One tool call returns \d+ kB, which fills \d+%/,
+    /^The model gets these \d+ tokens/,
+  ];
+  await press('PageDown', problem);
+  await expect(slide.locator('pre')).toContainText(LINES[0]);
+  await press('ArrowRight', pointer);
+  await page.goBack();
+  await expect(heading).toHaveText(problem);
+  await page.goForward();
+  await expect(heading).toHaveText(pointer);
+  await press('PageUp', problem);
   await page.keyboard.press('b');
   await expect(button(page, 'Show the slide again')).toBeVisible();
-  await press('PageDown', /Truncate” cuts/);
+  await press('PageDown', problem);
   await expect(button(page, 'Show the slide again')).toBeHidden();
-  await press('Space', /Spillway” moves/);
-  await press('Space', /Spillway” would fetch about [\d,]+ tokens back/);
-  await press('Space', '“Recorded” gives its answer');
-  await expect(slide.locator('q')).toHaveText('All checked.');
-  await press('Space', 'All three reached the end');
+  await press('Space', pointer);
 
   await press('Space', 'Pick any line, from 1 to 3,000');
   await page.keyboard.type('3001\n');
@@ -113,15 +117,29 @@ test('a transcript is compared with its what-ifs, and presented by keys', async 
   await expect(slide.getByRole('status')).toContainText(/\d+ tokens came back/);
   await expect(page.locator('img')).toHaveCount(0);
 
-  await press('ArrowRight', sentence);
-  const monthly = async () =>
-    Number((await region(page, 'Recorded').getByText('a month').textContent()).replace(/[^\d.]/g, ''));
-  const before = await monthly();
-  await page.keyboard.type('20000\n');
-  await expect(page).toHaveURL(/present=8&volume=20000$/);
-  expect(await monthly()).toBeCloseTo(before * 2, -1);
+  await press('ArrowRight', 'The whole run, side by side');
+  await press('ArrowRight', /^Under the policy “Spillway”, this session would have cost an estimated \d+%/);
+  const whatIf = region(page, 'What if Spillway');
+  await expect(slide).not.toContainText('a month');
+  await page.keyboard.type('10,000.00\n');
+  await expect(page).toHaveURL(/present=6&spend=10000$/);
+  const [, percent, dollars] = /(\d+)%.*?less\$([\d,]+)/.exec(await whatIf.textContent());
+  expect(Math.round(Number(dollars.replace(',', '')) / 100)).toBe(Number(percent));
+  await page.goBack();
+  await expect(heading).toHaveText('The whole run, side by side');
+  await press('End', /^Under the policy/);
+  await expect(whatIf).toContainText(`$${dollars}`);
 
   await press('F5', `Check ${MARKUP}`);
   await page.keyboard.press('Escape');
   await expect(figures(page)).toHaveCount(3);
+});
+
+test('a link cannot start a model that is not in the browser', async ({ page }) => {
+  await page.goto('/compare/?scenario=small-results&model=gpt-5');
+  await expect(page.getByRole('main').getByRole('alert')).toContainText(
+    '“gpt-5”, which is not one that runs',
+  );
+  await page.getByRole('combobox', { name: 'Model' }).selectOption('built-in');
+  await expect(figures(page)).toHaveCount(2, RUN);
 });

@@ -36,13 +36,13 @@ test('pictures, their names and slides are masked, and the screen is not', async
   for (let slide = 1; slide <= slides; slide++) {
     await expect(footer).toContainText(`${slide} of ${slides}`);
     await expect(page.getByRole('heading', { level: 1 })).toBeVisible();
-    if (slide === slides - 1) {
+    if (await page.getByRole('heading', { name: 'Pick any line' }).isVisible()) {
       await page.keyboard.type('7\n');
       await expect(page.locator('pre')).toContainText('key [masked]');
     }
     shown += await page.locator('body').innerText();
     await page.keyboard.press('PageDown');
   }
-  expect(shown).toContain('It is [masked].');
+  expect(shown).toMatch(/One tool call returns.*key \[masked\].*The model gets.*came back/s);
   expect(shown).not.toMatch(SECRETS);
 });

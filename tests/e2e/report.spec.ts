@@ -104,12 +104,16 @@ test('markup stays text in the app, the pictures and a report of a what-if', asy
   );
 });
 
-test('a comparison is reported with the same sentence, under one playhead', async ({ page, file, guard }) => {
-  await page.goto('/compare/?scenario=small-results&policy=none&policy=spillway');
+test('a comparison is reported with the same sentence, and a failed run is priced nowhere', async ({ page, file, guard }) => {
+  await page.goto('/compare/?scenario=failing-build&policy=none&policy=spillway&budget=8000&volume=1000');
   const sentence = await region(page, 'Result').getByRole('status').textContent();
+  const failedThenPassed = [/^[^$]*Not priced[^$]*$/, /Answer correct.*\$/];
+  await expect(page.locator('tbody tr')).toHaveText(failedThenPassed);
   await button(page, 'Present').click();
   await page.getByText('blanks the screen').waitFor();
   await page.keyboard.press('End');
+  await expect(page.getByRole('region', { name: /^(Keep everything|Spillway)$/ })).toHaveText(failedThenPassed);
+  await expect(region(page, 'Spillway')).toContainText(/\$[\d.]+ a month, for 1,000 runs/);
   await button(page, 'Keep a report…').click();
   await expect(page.getByRole('checkbox', { name: 'Include text' })).toBeChecked();
   await page.getByRole('textbox', { name: 'Title' }).pressSequentially('Club 2.');
@@ -118,6 +122,7 @@ test('a comparison is reported with the same sentence, under one playhead', asyn
 
   await openOffline(page, guard, file('report.html', bytes));
   await expect(page.getByText(sentence)).toBeVisible();
+  await expect(region(page, 'Figures').getByRole('group')).toHaveText(failedThenPassed);
   await expect(region(page, 'About these figures')).toContainText('rules, not a language model');
   await page.keyboard.press('Home');
   await page.keyboard.press('ArrowRight');

@@ -150,16 +150,13 @@ const compare: Tour = async (page, look) => {
   await look('results');
   await button(page, 'Present').click();
   await page.getByText(/^1 of \d+$/).waitFor();
-  const slides = [
-    ['title', 'Home'],
-    ['moment', 'PageDown'],
-    ['result', 'End'],
-    ['line', 'PageUp'],
-  ];
-  for (const [slide, key] of slides) {
-    await page.keyboard.press(key);
+  for (const slide of ['title', 'problem', 'pointer', 'answer', 'line', 'rivals', 'result']) {
     await look(`${slide} slide`);
+    await page.keyboard.press('PageDown');
   }
+  await page.goto('/compare/?scenario=stale-balance&present=2');
+  await page.getByText(/^2 of \d+$/).waitFor();
+  await look('moment slide');
 };
 
 const play: Tour = async (page, look) => {

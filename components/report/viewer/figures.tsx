@@ -1,5 +1,5 @@
 import type { ReactNode } from 'react';
-import { formatCost } from '@/lib/analysis/comparison/sides';
+import { formatCost, hasSucceeded } from '@/lib/analysis/comparison/sides';
 import { formatCompact, formatInteger, formatPercent, plural } from '@/lib/core/text/format';
 import type { TermName } from '@/lib/core/text/glossary';
 import { Figure } from '../../ui/figure';
@@ -8,7 +8,10 @@ import type { Shown } from './shown';
 
 type Entry = [label: string, value: string, detail: string, term?: TermName];
 
-function figuresOf({ reported: { outcome, totals, cost }, open: { session } }: Shown): Entry[] {
+function figuresOf(
+  { reported: { outcome, totals, cost }, open: { session } }: Shown,
+  isCompared: boolean,
+): Entry[] {
   const { basis, peakTokens, inputTokens, cachedTokens, offloads, retrievals } = totals;
   return [
     ['Outcome', outcome.label, outcome.detail],
@@ -24,12 +27,14 @@ function figuresOf({ reported: { outcome, totals, cost }, open: { session } }: S
       `${basis}, in ${plural(totals.steps, 'step')}`,
       'input-tokens',
     ],
-    [
-      'Cost',
-      formatCost(cost),
-      `${totals.missingOutput ? 'or more, ' : ''}${formatPercent(cachedTokens / (inputTokens || 1))}  of the input cached`,
-      'prompt-cache',
-    ],
+    isCompared && !hasSucceeded({ outcome })
+      ? ['Cost', 'Not priced', 'as it did not succeed']
+      : [
+          'Cost',
+          formatCost(cost),
+          `${totals.missingOutput ? 'or more, ' : ''}${formatPercent(cachedTokens / (inputTokens || 1))} of the input cached`,
+          'prompt-cache',
+        ],
     ['Results stored outside', formatInteger(offloads), `with ${plural(retrievals, 'retrieval')}`, 'offload'],
     ['Compactions', formatInteger(totals.compactions), '', 'compaction'],
   ];
@@ -47,7 +52,7 @@ export function Figures({ shown }: { shown: Shown[] }): ReactNode {
             </div>
           )}
           <dl className={styles.figures} data-standing={each.reported.outcome.standing}>
-            {figuresOf(each).map(([label, value, detail, term]) => (
+            {figuresOf(each, shown.length > 1).map(([label, value, detail, term]) => (
               <Figure key={label} label={label} term={term} value={value}>
                 {detail}
               </Figure>

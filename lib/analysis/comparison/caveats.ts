@@ -8,22 +8,21 @@ import { figuresOf, twoCostsSentence } from '../what-if/figures';
 import { wrapSentence } from '../what-if/verdict';
 import { hasSucceeded, isImitation, type Side } from './sides';
 
-/** What the two policies do on sessions that we did not write. A test holds these to docs/performance.md. */
-export const ON_REAL_SESSIONS: Record<string, string> = {
-  spillway:
-    'On 40 public coding sessions, “Spillway” would have cost an estimated 12% less at the median (from 36% less to 9% more). It saves nothing there if old results cannot be changed, as with the newest Claude models or a Claude Code subscription.',
-  live: 'On 40 public coding sessions, “Spillway live” would have cost an estimated 1% more at the median.',
-};
+/** What our policies do on sessions that we did not write. A test holds these to docs/performance.md. */
+export const ON_REAL_SESSIONS =
+  'On 40 public coding sessions, “Spillway” would have cost an estimated 12% less at the median (from 36% less to 9% more). ' +
+  'With the newest Claude models or a Claude Code subscription, that saving is zero. ' +
+  '“Spillway live”, the default for your own agent, would have cost 1% more.';
+const MEASURED_POLICIES = ['spillway', 'live'];
 
 const distinct = (values: unknown[]): number => new Set(values).size;
 
 /** What the comparison does not show, which even a slide must say. */
 export function limitsOf(sides: readonly Side[]): string[] {
   const starts = sides.map(({ session }) => session.start);
-  const scenarioRuns = sides.length > 1 ? starts.filter(({ origin }) => origin.type === 'scenario') : [];
-  const elsewhere = Object.entries(ON_REAL_SESSIONS).flatMap(([id, sentence]) =>
-    scenarioRuns.some(({ policy }) => policy?.id === id) ? sentence : [],
-  );
+  const ours =
+    sides.length > 1 ? starts.find(({ policy }) => MEASURED_POLICIES.includes(policy?.id ?? '')) : undefined;
+  const sample = ours?.origin.type === 'scenario' ? 'one run of a task that we wrote' : 'one session';
   return [
     starts.some(({ model }) => model === BUILT_IN) &&
       'The agent is a program of fixed rules, not a language model. It shows what a policy keeps within reach, and a real model may do better or worse.',
@@ -33,7 +32,7 @@ export function limitsOf(sides: readonly Side[]): string[] {
       'The transcript is a generated example, not a recording.',
     sides.some(({ totals }) => totals.basis === 'estimated') &&
       'A what-if replays the recorded actions, so it cannot show how the agent would have acted differently.',
-    elsewhere.length > 0 && `This is one run of a task that we wrote. ${elsewhere.join(' ')}`,
+    !!ours && `This is ${sample}. ${ON_REAL_SESSIONS}`,
     ...sides.map((side) => (sides.length === 1 || hasSucceeded(side)) && wrapCaveat(side)),
   ].filter((limit) => limit !== false);
 }
@@ -68,7 +67,8 @@ export function finePrintOf(sides: readonly Side[], prices?: PriceTable): string
     distinct(seeds) > 1 && 'The seeds differ, so the data does too.',
     distinct(sessions.map(({ budget }) => budget.tokens)) > 1 && 'The context limits differ.',
     distinct(sessions.map(({ start }) => start.model)) > 1 && 'The models differ.',
-    distinct(sessions.map(({ start }) => start.encoding)) > 1 && 'Their tokens were counted in different ways.',
+    distinct(sessions.map(({ start }) => start.encoding)) > 1 &&
+      'Their tokens were counted in different ways.',
     sessions.some(({ threads }) => threads.has(EARLIER_THREAD)) &&
       'Figures include both sessions of each run; a chart shows the second.',
     sessions.some(({ threads, main }) =>

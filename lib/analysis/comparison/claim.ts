@@ -2,7 +2,7 @@
 import { formatInteger, formatPercent, formatUsd } from '../../core/text/format';
 import { clip } from '../../core/text/strings';
 import { hasSucceeded, isWhatIf, policyLabel, type Side } from './sides';
-import { endingOf, obstacleOf, quoted } from './verdict';
+import { obstacleOf, quoted, successesOf } from './verdict';
 
 /** One run of each cannot show a smaller difference in cost than this share. */
 const CLOSE = 0.05;
@@ -36,7 +36,7 @@ export const formatMonthly = (usd: number): string => (usd < 100 ? formatUsd(usd
 
 export function claimOf(sides: readonly Side[]): string {
   const ranked = sides.filter(hasSucceeded).sort((a, b) => a.cost[1] - b.cost[1]);
-  const { headline } = endingOf(sides);
+  const headline = successesOf(sides);
   if (ranked.length === 0 || obstacleOf(sides)) return headline;
   if (sides.some(isWhatIf)) return whatIfClaim(ranked, sides);
   const [cheapest, next] = ranked;
@@ -55,7 +55,8 @@ function whatIfClaim(ranked: readonly Side[], sides: readonly Side[]): string {
   const best = ranked.find(isWhatIf);
   if (!best) return 'None of these policies would have let this session finish as it did';
   const change = changeOf(best, sides);
-  if (!change || change[1] > -SAME) return 'None of these policies would surely have made this session cheaper';
+  if (!change || change[1] > -SAME)
+    return 'None of these policies would surely have made this session cheaper';
   const policy = clip(policyLabel(best.session.start.policy ?? best), LONGEST_POLICY);
   return `Under the policy “${policy}”, this session would have cost an estimated ${describeChange(change)}`;
 }

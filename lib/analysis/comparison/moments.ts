@@ -10,7 +10,7 @@ import { figuresOf } from '../what-if/figures';
 import { editChange } from '../edit-change';
 import { groupBy, sumOf } from '../lists';
 import { isWhatIf, type Side } from './sides';
-import { endingOf, quoted } from './verdict';
+import { quoted, successesOf } from './verdict';
 
 const LONGEST_CHECK = 60;
 const LONGEST_CALL = 48;
@@ -52,18 +52,21 @@ export const lastStepOf = (sides: readonly Side[]): number =>
 export function momentsOf(sides: readonly Side[]): Moment[] {
   const disagreement = firstDisagreement(sides);
   const moments = sides.flatMap((side, index) =>
-    [secondSession(side) ?? delegation(side) ?? mainMove(side), failure(side) ?? answer(side, disagreement)].flatMap(
-      (found) => (found && found.step <= endStepOf(side) ? [{ ...found, side: index }] : []),
-    ),
+    [
+      secondSession(side) ?? delegation(side) ?? mainMove(side),
+      failure(side) ?? answer(side, disagreement),
+    ].flatMap((found) => (found && found.step <= endStepOf(side) ? [{ ...found, side: index }] : [])),
   );
-  const { headline, detail } = endingOf(sides);
   const end: Moment = {
     kind: 'end',
     step: lastStepOf(sides),
-    headline,
-    detail: `${detail} ${firstFailedCheck(sides)}`.trim(),
+    headline: 'The whole run, side by side',
+    detail: `${successesOf(sides)}. ${firstFailedCheck(sides)}`.trim(),
   };
-  return [...moments.sort((a, b) => a.step - b.step), end];
+  // Sides that give the same answer share one slide.
+  const said = moments.map(({ quote }) => quote && JSON.stringify(quote));
+  const distinct = moments.filter((_, index) => !said[index] || said.indexOf(said[index]) === index);
+  return [...distinct.sort((a, b) => a.step - b.step), end];
 }
 
 /** A what-if copies its original's answers and edits, so only its policy's changes are moments. */
@@ -219,7 +222,7 @@ const MOVES: Record<Edit['move'], (side: Side, placed: PlacedEdit) => Caption> =
   compact: compaction,
 };
 
-/** The largest edit of the kind that freed the most room in all. */
+/** Of the kind of edit that freed the most room in all, the first that is about as large as any. */
 function mainMove(side: Side): FoundMoment {
   const freed = ({ tokensBefore, tokensAfter }: PlacedEdit): number => tokensBefore - tokensAfter;
   const edits = side.session.main.edits.filter(
@@ -228,6 +231,6 @@ function mainMove(side: Side): FoundMoment {
   );
   const kinds = [...groupBy(edits, ({ edit }) => edit.move).values()];
   const kind = kinds.sort((a, b) => sumOf(b, freed) - sumOf(a, freed)).at(0);
-  const placed = kind?.reduce((largest, next) => (freed(next) > freed(largest) ? next : largest));
+  const placed = kind?.find((each) => kind.every((other) => 2 * freed(each) >= freed(other)));
   return placed && { ...MOVES[placed.edit.move](side, placed), step: placed.step };
 }

@@ -32,13 +32,10 @@ export function verdictOf(sides: readonly Side[]): string {
   return `${describeSuccesses(winners, others)}${costs}${rest}.`;
 }
 
-/** The verdict without costs, as a headline and a detail. */
-export function endingOf(sides: readonly Side[]): { headline: string; detail: string } {
+/** The start of the verdict: which sides succeeded. */
+export function successesOf(sides: readonly Side[]): string {
   const [winners, others] = splitBySuccess(sides);
-  return {
-    headline: winners.length > 0 ? describeSuccesses(winners, others) : NO_WINNER,
-    detail: others.length > 0 ? `${describeEndings(others)}.` : '',
-  };
+  return winners.length > 0 ? describeSuccesses(winners, others) : NO_WINNER;
 }
 
 function splitBySuccess(sides: readonly Side[]): [winners: Side[], others: Side[]] {

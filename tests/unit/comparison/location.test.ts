@@ -12,6 +12,7 @@ const OWN_POLICY = JSON.stringify({ id: 'my-a&b', name: 'A & B? #1 = 100%', rule
 
 test.each<CompareSource>([
   { type: 'scenario', scenario: 'incident', policies: ['none', OWN_POLICY, 'none'], seed: 0, budget: 8000 },
+  { type: 'scenario', scenario: 'red-job', policies: ['none', 'live'], seed: 1, model: 'a-model' },
   { type: 'what-ifs', id: 'abc', policies: [OWN_POLICY], budget: 4000 },
   { type: 'saved', ids: ['a', 'b', 'c', 'd'] },
 ])('a $type comparison and its view come back from their link', (source) => {

@@ -25,9 +25,7 @@ test('the incident pauses at each side’s main move and its ending, in order', 
   expect(moments.map(({ step }) => step).slice(0, 3)).toEqual([3, 3, 3]);
   expect(moments.at(-1)).toMatchObject({
     step: runs[2].totals.steps,
-    headline: 'Only “Spillway” answered correctly',
-    detail:
-      '“Keep everything” went over the context limit at step 3, and “Truncate” answered wrongly. The first check that “Truncate” failed: Service at fault.',
+    detail: 'Only “Spillway” answered correctly. The first check that “Truncate” failed: Service at fault.',
   });
 });
 

@@ -138,6 +138,6 @@ test('the figures for real sessions are the published ones', () => {
     new RegExp(`^\\| \`${id}\` +\\| ([−+]\\d+%) +\\| (\\S+) to (\\S+)`, 'm').exec(page).slice(1);
   const inWords = (cell: string) => `${cell.slice(1)} ${cell.startsWith('+') ? 'more' : 'less'}`;
   const [median, least, most] = cellsOf('spillway').map(inWords);
-  expect(ON_REAL_SESSIONS.spillway).toContain(`${median} at the median (from ${least} to ${most})`);
-  expect(ON_REAL_SESSIONS.live).toContain(`${inWords(cellsOf('live')[0])} at the median`);
+  expect(ON_REAL_SESSIONS).toContain(`${median} at the median (from ${least} to ${most})`);
+  expect(ON_REAL_SESSIONS).toContain(`would have cost ${inWords(cellsOf('live')[0])}.`);
 });

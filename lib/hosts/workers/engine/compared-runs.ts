@@ -1,11 +1,11 @@
 import { sha256 } from 'hash-wasm';
 import { resolvePolicy } from '../../../agent/presets';
 import type { SessionEvent } from '../../../core/session/events';
-import { builtInModel } from '../../../demo/built-in-agent/built-in-model';
 import { runScenario } from '../../../demo/scenarios/run-scenario';
 import { scenarioById } from '../../../demo/scenarios/scenarios';
 import { SharedStreams } from '../../../demo/scenarios/shared-streams';
-import type { UpdateListener, WorkDone } from '../protocol';
+import type { AgentSpec, UpdateListener, WorkDone } from '../protocol';
+import { modelFor } from './model-for';
 import { contentsOf, job, storage } from './host';
 import { sandbox } from './reader-services';
 import { publishLog, sendLog } from './saved-sessions';
@@ -16,6 +16,8 @@ export interface ComparedRun {
   /** A preset's id, or a policy's JSON. */
   policy: string;
   budget?: number;
+  /** Absent for the built-in agent. */
+  agent?: AgentSpec;
 }
 
 /** One owner stores the payloads of all this worker's compared runs, so that they share streams and digests. */
@@ -32,29 +34,33 @@ function streamsOf(task: string): SharedStreams {
 }
 
 /**
- * Sends the log of a scenario under the built-in agent, and returns the saved session's id. Equal settings and equal
- * code give equal logs, so the id is their hash, and each is run and saved only once.
+ * Sends the log of a scenario's run, and returns the saved session's id. The id is a hash of the settings, the model
+ * and the code, so each run is made and saved only once.
  */
 export function comparedRun(run: ComparedRun, onUpdate: UpdateListener, prefix = 'run'): Promise<string> {
   return job('compare', async (signal) => {
-    const { scenario, seed, budget = scenarioById(scenario).budget } = run;
+    const { scenario, seed, agent, budget = scenarioById(scenario).budget } = run;
     const settings = { scenario, seed, budget, policy: resolvePolicy(run.policy) };
-    const name = `${prefix}-${(await sha256(JSON.stringify([BUILD, settings]))).slice(0, 12)}`;
+    const model = agent && [agent.modelFile, agent.connection.baseUrl, agent.connection.model];
+    const name = `${prefix}-${(await sha256(JSON.stringify([BUILD, settings, model]))).slice(0, 12)}`;
     const sessions = await storage();
 
+    let madeId: string | undefined;
     async function make(id: string): Promise<void> {
       const onProgress = (progress: WorkDone): void => void onUpdate({ type: 'progress', progress });
       const options = { contents: await contentsOf(OWNER), signal, onProgress };
-      const { events } = await runScenario({
+      const { events, stop } = await runScenario({
         ...settings,
         ...options,
-        model: builtInModel,
+        model: await modelFor(agent, onProgress),
         sandbox,
         adapt: (task) => streamsOf(`${scenario} ${seed}`).adapt(task, options),
       });
       // A cancelled run must not be saved under the id of the whole one.
       signal.throwIfAborted();
-      await publishLog(id, events, onUpdate);
+      // An error may not happen again, so its run must not answer the next request.
+      madeId = stop?.reason === 'error' ? `${id}-error-${Date.now()}` : id;
+      await publishLog(madeId, events, onUpdate);
     }
 
     // If the user has continued the saved run, leave it alone and try the next id.
@@ -69,7 +75,7 @@ export function comparedRun(run: ComparedRun, onUpdate: UpdateListener, prefix =
         ));
       if (saved && untilFirstStop(saved).length < saved.length) continue;
       if (saved) await sendLog(saved, onUpdate);
-      return id;
+      return madeId ?? id;
     }
   });
 }

@@ -1,5 +1,5 @@
 import { Check } from 'lucide-react';
-import { useId, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { useSavedPolicies } from '@/lib/state/policy-library';
 import { Modal } from '../ui/modal';
 import styles from './all-policies.module.css';
@@ -16,7 +16,6 @@ interface AllPoliciesProps {
 export function AllPolicies({ chosen, onChoose, onClose }: AllPoliciesProps): ReactNode {
   const saved = useSavedPolicies((state) => state.policies);
   const yours = { id: 'yours', name: 'Yours', about: 'Saved in this browser.', presets: saved };
-  const prefix = useId();
   return (
     <Modal title="All policies" isWide onClose={onClose}>
       <div className={styles.groups}>
@@ -30,13 +29,11 @@ export function AllPolicies({ chosen, onChoose, onClose }: AllPoliciesProps): Re
               {name} <small>{about}</small>
             </h3>
             <div className={styles.policies}>
-              {presets.map((policy, index) => (
+              {presets.map((policy) => (
                 <button
                   key={policy.id}
                   type="button"
                   value={policy.id}
-                  aria-label={policy.name}
-                  aria-describedby={`${prefix}-${id}-${index}`}
                   aria-current={chosen.includes(policy.id) || undefined}
                   onClick={() => {
                     onChoose(policy.id);
@@ -46,7 +43,7 @@ export function AllPolicies({ chosen, onChoose, onClose }: AllPoliciesProps): Re
                   <strong>
                     {policy.name} {chosen.includes(policy.id) && <Check size={14} />}
                   </strong>
-                  <span id={`${prefix}-${id}-${index}`}>{policy.description}</span>
+                  <span>{policy.description}</span>
                 </button>
               ))}
             </div>

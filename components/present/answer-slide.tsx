@@ -3,7 +3,7 @@ import type { Side } from '@/lib/analysis/comparison/sides';
 import type { Story } from '@/lib/analysis/comparison/story';
 import { formatBytes, formatPercent, plural } from '@/lib/core/text/format';
 import { OutcomeLabel } from '../compare/parts';
-import { Marked } from './marked';
+import { Marked, revealFact } from './marked';
 import common from './present.module.css';
 import styles from './story.module.css';
 
@@ -33,7 +33,7 @@ export function AnswerSlide({ story, exchange, sides }: AnswerSlideProps): React
         <dt>The question</dt>
         <dd>{exchange.question}</dd>
         <dt>The answer</dt>
-        <dd data-answer tabIndex={0}>
+        <dd ref={revealFact} data-answer tabIndex={0}>
           <Marked text={exchange.answer} facts={exchange.facts} />
         </dd>
       </dl>

@@ -1,10 +1,10 @@
-import { useEffect, useRef, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { quotes } from '@/lib/analysis/comparison/key-lines';
 import type { Side } from '@/lib/analysis/comparison/sides';
 import type { Story } from '@/lib/analysis/comparison/story';
 import { formatBytes, plural } from '@/lib/core/text/format';
 import { Term } from '../ui/term';
-import { Marked } from './marked';
+import { Marked, revealFact } from './marked';
 import common from './present.module.css';
 import styles from './story.module.css';
 import { theKeyLines } from './wording';
@@ -18,11 +18,6 @@ function findingOf({ keyLines: { length }, lead: { keyLinesShown } }: Story): st
 /** The pointer, word for word as the model got it. */
 export function PointerSlide({ story, sides }: { story: Story; sides: readonly Side[] }): ReactNode {
   const { result, lead, keyLines } = story;
-  const pointer = useRef<HTMLPreElement>(null);
-  useEffect(
-    () => void pointer.current?.querySelector('[data-key]')?.scrollIntoView({ block: 'nearest' }),
-    [],
-  );
   return (
     <div className={common.sheet}>
       <h1>
@@ -32,7 +27,7 @@ export function PointerSlide({ story, sides }: { story: Story; sides: readonly S
         “{sides[lead.side].name}” stores the {formatBytes(result.bytes)}, and sends this{' '}
         <Term name="pointer">pointer</Term>. Code writes it, without knowing the question.
       </p>
-      <pre ref={pointer} className={styles.pointer} tabIndex={0} aria-label="The pointer" role="group">
+      <pre ref={revealFact} className={styles.pointer} tabIndex={0} aria-label="The pointer" role="group">
         {lead.text.split('\n').map((line, index) => {
           const key = keyLines.find((each) => quotes(line, each));
           return (

@@ -35,7 +35,7 @@ export function ProblemSlide({ story, sides }: { story: Story; sides: readonly S
           <strong>
             {formatCompact(result.tokens)} <Term name="token">tokens</Term>
           </strong>{' '}
-          in {plural(result.lines, 'line')}. A token is about four characters.
+          in {plural(result.lines, 'line')}. A token is a few characters.
         </p>
         {bar(result.tokens, 'result')}
         <p>

@@ -1,6 +1,13 @@
 import { useState, type ReactNode } from 'react';
 import { finePrintOf, limitsOf } from '@/lib/analysis/comparison/caveats';
-import { changeOf, claimOf, describeChange, formatMonthly } from '@/lib/analysis/comparison/claim';
+import {
+  changeOf,
+  changeOnArrival,
+  claimOf,
+  describeChange,
+  formatMonthly,
+  type Change,
+} from '@/lib/analysis/comparison/claim';
 import { hasSucceeded, isWhatIf, titleOf, type Side } from '@/lib/analysis/comparison/sides';
 import { obstacleOf, quoted } from '@/lib/analysis/comparison/verdict';
 import { orMore } from '@/lib/core/session/usage-gaps';
@@ -30,7 +37,7 @@ function subjectOf({ sides, story }: Deck): string {
   const title = `“${clip(titleOf(sides), LONGEST_TITLE)}”`;
   const obstacle = obstacleOf(sides);
   if (obstacle) return `The costs of these sessions are not ranked, because ${obstacle}.`;
-  const policies = 'ways of choosing what text its model is sent';
+  const policies = 'policies (ways of choosing what text its model is sent)';
   const ours = sides.find(({ session }) => session.start.policy?.group === 'ours');
   if (sides.some(isWhatIf))
     return `We replayed an AI agent’s recorded session, ${title}, under other ${policies}.`;
@@ -129,9 +136,7 @@ function Cost({ side, sides, view: { spend, volume } }: RowProps): ReactNode {
       <p>
         <strong>{orMore(amounts, totals)}</strong> {basisOf(side)}
         {change && `, ${describeChange(change)}`}
-        {change && spend !== undefined && (
-          <em>{describeChange(change, (share) => formatMonthly(share * spend))} a month</em>
-        )}
+        {change && spend !== undefined && <Monthly side={side} change={change} spend={spend} />}
         {volume !== undefined && (
           <em>
             {formatMonthly(cost[1] * volume)} a month, for {formatInteger(volume)} runs like this one
@@ -139,5 +144,16 @@ function Cost({ side, sides, view: { spend, volume } }: RowProps): ReactNode {
         )}
       </p>
     </div>
+  );
+}
+
+function Monthly({ side, change, spend }: { side: Side; change: Change; spend: number }): ReactNode {
+  const scaled = (each: Change): string => describeChange(each, (share) => formatMonthly(share * spend));
+  const onArrival = changeOnArrival(side);
+  return (
+    <>
+      <em>Each month: {scaled(change)}</em>
+      {onArrival && <small>With the newest Claude models or a subscription: {scaled(onArrival)}</small>}
+    </>
   );
 }

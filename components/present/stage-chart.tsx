@@ -36,11 +36,6 @@ export function StageChart({
       {frame && (
         <svg viewBox={`0 0 ${frame.width} ${frame.waterBottom}`}>
           <Scene frame={frame} data={shown} />
-          {frame.isNarrow && data.budget <= frame.ceiling && (
-            <text x={frame.right} y={frame.y(data.budget) - 4} textAnchor="end" fill="var(--bad)">
-              context limit
-            </text>
-          )}
         </svg>
       )}
     </div>

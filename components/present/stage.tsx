@@ -1,6 +1,7 @@
 import { useCallback, useEffect, useMemo, useState, type ReactNode } from 'react';
 import { endStepOf, lastStepOf, type Moment } from '@/lib/analysis/comparison/moments';
 import type { Side } from '@/lib/analysis/comparison/sides';
+import { sumOf } from '@/lib/analysis/lists';
 import type { Mask } from '@/lib/analysis/report/masked-session';
 import { callEngine, useLoaded } from '@/lib/state/engine-calls';
 import { wholeRange } from '@/lib/state/step-range';
@@ -57,7 +58,7 @@ export function Stage({ sides, moment, em, mask }: StageProps): ReactNode {
         })}
       </div>
       <div className={styles.key}>
-        <p>Each bar is the text that the model was sent at one step.</p>
+        <p>Each bar is the tokens sent to the model at one step. The red line is the context limit.</p>
         <SharedLegend sides={sides} />
       </div>
     </>
@@ -99,15 +100,15 @@ function Heading({ side, step }: { side: Side; step: number }): ReactNode {
 }
 
 function Outside({ side: { session }, step }: { side: Side; step: number }): ReactNode {
-  const tokens = [...session.handles.values()]
-    .filter(
-      (placed) =>
-        placed.thread === session.main.id && placed.step <= step && step < (placed.expired?.step ?? Infinity),
-    )
-    .reduce((total, { handle }) => total + handle.tokens, 0);
+  const stored = [...session.handles.values()].filter(
+    (placed) =>
+      placed.thread === session.main.id && placed.step <= step && step < (placed.expired?.step ?? Infinity),
+  );
+  const tokens = sumOf(stored, ({ handle }) => handle.tokens);
+  const none = stored.length > 0 ? 'Stored, size not recorded' : 'Nothing stored';
   return (
     <p className={styles.outside}>
-      {tokens > 0 ? <strong>{formatCompact(tokens)} tokens stored</strong> : 'Nothing stored'}
+      {tokens > 0 ? <strong>{formatCompact(tokens)} tokens stored</strong> : none}
     </p>
   );
 }

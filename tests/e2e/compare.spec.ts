@@ -120,10 +120,10 @@ test('a transcript is compared with its what-ifs, and presented by keys', async 
   await press('ArrowRight', 'The whole run, side by side');
   await press('ArrowRight', /^Under the policy “Spillway”, this session would have cost an estimated \d+%/);
   const whatIf = region(page, 'What if Spillway');
-  await expect(slide).not.toContainText('a month');
+  await expect(slide).not.toContainText('Each month');
   await page.keyboard.type('10,000.00\n');
   await expect(page).toHaveURL(/present=6&spend=10000$/);
-  const [, percent, dollars] = /(\d+)%.*?less\$([\d,]+)/.exec(await whatIf.textContent());
+  const [, percent, dollars] = /(\d+)%.*?Each month: \$([\d,]+)/.exec(await whatIf.textContent());
   expect(Math.round(Number(dollars.replace(',', '')) / 100)).toBe(Number(percent));
   await page.goBack();
   await expect(heading).toHaveText('The whole run, side by side');

@@ -10,9 +10,9 @@ import { hasSucceeded, isImitation, type Side } from './sides';
 
 /** What our policies do on sessions that we did not write. A test holds these to docs/performance.md. */
 export const ON_REAL_SESSIONS =
-  'On 40 public coding sessions, “Spillway” would have cost an estimated 12% less at the median (from 36% less to 9% more). ' +
+  'Replayed under “Spillway”, 40 public coding sessions would have cost an estimated 12% less at the median (from 36% less to 9% more). ' +
   'With the newest Claude models or a Claude Code subscription, that saving is zero. ' +
-  '“Spillway live”, the default for your own agent, would have cost 1% more.';
+  'Under “Spillway live”, the default for your own agent, they would have cost 1% more.';
 const MEASURED_POLICIES = ['spillway', 'live'];
 
 const distinct = (values: unknown[]): number => new Set(values).size;

@@ -1,6 +1,7 @@
 // What the last slide says, in words for someone who has seen no other.
 import { formatInteger, formatPercent, formatUsd } from '../../core/text/format';
 import { clip } from '../../core/text/strings';
+import { figuresOf } from '../what-if/figures';
 import { hasSucceeded, isWhatIf, policyLabel, type Side } from './sides';
 import { obstacleOf, quoted, successesOf } from './verdict';
 
@@ -18,6 +19,15 @@ export function changeOf(side: Side, sides: readonly Side[]): Change | undefined
   const original = side.originalCostUsd;
   if (!original || !isWhatIf(side) || !hasSucceeded(side) || obstacleOf(sides)) return undefined;
   return [side.cost[0] / original - 1, side.cost[1] / original - 1];
+}
+
+/** The change for an agent whose old results cannot be edited, if that differs. */
+export function changeOnArrival(side: Side): Change | undefined {
+  const { onArrivalCostUsd, wrap } = figuresOf(side.session)?.controls ?? {};
+  const usd = onArrivalCostUsd ?? (wrap?.bindsReasoning ? wrap.costUsd : undefined);
+  if (usd === undefined || !side.originalCostUsd) return undefined;
+  const change = usd / side.originalCostUsd - 1;
+  return Math.abs(usd - side.cost[1]) > SAME * side.originalCostUsd ? [change, change] : undefined;
 }
 
 /** "12% to 15% less". `amount` writes the size of a change, which it is given without its sign. */

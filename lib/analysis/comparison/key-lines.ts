@@ -27,7 +27,7 @@ export function factPattern(facts: readonly string[]): RegExp {
 export const quotes = (line: string, { facts }: KeyLine): boolean =>
   new Set(line.match(factPattern(facts))).size === facts.length;
 
-/** The lines that hold the most of the facts, if they are few. */
+/** The lines that hold the most of the facts and, of those, the ones whose facts are rarest. None unless they are few. */
 export async function keyLinesOf(
   content: Content,
   wanted: readonly string[],
@@ -37,16 +37,26 @@ export async function keyLinesOf(
   const sought = wanted.filter(({ length }) => length >= SHORTEST_FACT);
   if (sought.length === 0) return [];
   const pattern = factPattern(sought);
-  let best: KeyLine[] = [];
+  let most = 1;
+  // The lines with that many facts, by which facts those are.
+  const best = new Map<string, { first: KeyLine; count: number }>();
   for await (const [bytes, { firstLine }] of textChunks(await contents.open(content))) {
     signal?.throwIfAborted();
     for (const [index, line] of fromUtf8(bytes).split('\n').entries()) {
-      const facts = [...new Set(line.match(pattern))];
-      const gain = facts.length - (best.at(0)?.facts.length ?? 1);
-      if (gain > 0) best = [];
-      if (gain < 0 || best.length > MOST_LINES) continue;
-      best.push({ number: firstLine + index, text: clip(line.trim(), LONGEST_LINE), facts });
+      const facts = [...new Set(line.match(pattern))].sort();
+      if (facts.length < most) continue;
+      if (facts.length > most) best.clear();
+      most = facts.length;
+      const known = best.get(facts.join('\n'));
+      if (known) known.count++;
+      else
+        best.set(facts.join('\n'), {
+          first: { number: firstLine + index, text: clip(line.trim(), LONGEST_LINE), facts },
+          count: 1,
+        });
     }
   }
-  return best.length > MOST_LINES ? [] : best;
+  const fewest = Math.min(MOST_LINES, ...[...best.values()].map(({ count }) => count));
+  const rarest = [...best.values()].filter(({ count }) => count === fewest);
+  return rarest.length > MOST_LINES ? [] : rarest.map(({ first }) => first);
 }

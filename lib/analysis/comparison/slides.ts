@@ -5,8 +5,8 @@ import { momentsOf, type Moment } from './moments';
 import { isWhatIf, type Side } from './sides';
 import type { Story } from './story';
 
-/** With fewer lines than this, picking one shows nothing that the screen could not hold whole. */
-const FEWEST_LINES = 50;
+/** Fetching one line of a shorter result would impress nobody. */
+const FEWEST_LINES = 100;
 
 export type Slide =
   | { kind: 'title' | 'result' }

@@ -63,7 +63,7 @@ describe('the incident', () => {
   });
 });
 
-test('no line matters if many are as good, and a fact is not found inside a longer one', async () => {
+test('a rare fact outweighs a common one, which alone marks no line, and is not found inside a longer one', async () => {
   const contents = newContents();
   const { content } = await contents.putText(`${'id 4471 ok\n'.repeat(500)}id 44712 late\nid 9001 late\n`);
   const found = async (...facts: string[]) =>
@@ -73,7 +73,7 @@ test('no line matters if many are as good, and a fact is not found inside a long
     await found('late', '4471'),
     await found('late', '9001'),
     await found(),
-  ]).toEqual([[], [], [502], []]);
+  ]).toEqual([[], [501], [502], []]);
 });
 
 describe('a recorded session', () => {
@@ -139,5 +139,5 @@ test('the figures for real sessions are the published ones', () => {
   const inWords = (cell: string) => `${cell.slice(1)} ${cell.startsWith('+') ? 'more' : 'less'}`;
   const [median, least, most] = cellsOf('spillway').map(inWords);
   expect(ON_REAL_SESSIONS).toContain(`${median} at the median (from ${least} to ${most})`);
-  expect(ON_REAL_SESSIONS).toContain(`would have cost ${inWords(cellsOf('live')[0])}.`);
+  expect(ON_REAL_SESSIONS).toContain(`they would have cost ${inWords(cellsOf('live')[0])}.`);
 });

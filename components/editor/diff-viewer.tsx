@@ -1,4 +1,5 @@
 import { useCallback, type ReactNode } from 'react';
+import { fromFirstChange } from './first-change';
 import { BASE_OPTIONS, type Monaco } from './load-monaco';
 import { useEditor } from './use-editor';
 
@@ -11,6 +12,7 @@ export function DiffViewer({ before, after }: { before: string; after: string })
   const [, element] = useEditor(
     useCallback(
       (monaco: Monaco, host: HTMLElement) => {
+        const [original, modified] = fromFirstChange(before, after);
         const isShort = before.length + after.length < MOST_SHORT;
         const editor = monaco.editor.createDiffEditor(host, {
           ...BASE_OPTIONS,
@@ -29,14 +31,12 @@ export function DiffViewer({ before, after }: { before: string; after: string })
           renderSideBySideInlineBreakpoint: TWO_COLUMNS_FROM_PX,
         });
         const model = {
-          original: monaco.editor.createModel(before),
-          modified: monaco.editor.createModel(after),
+          original: monaco.editor.createModel(original),
+          modified: monaco.editor.createModel(modified),
         };
         Object.values(model).forEach((side) => side.updateOptions({ tabSize: 2, indentSize: 2 }));
         const view = editor.createViewModel(model);
         editor.setModel(view);
-        // Scroll to the first change, since a truncated text may start with pages that are the same on both sides.
-        void view.waitForDiff().then(() => editor.getModel() && editor.revealFirstDiff());
         // Monaco drops labels that are given with the diff's own options.
         editor.getOriginalEditor().updateOptions({ ariaLabel: 'What left the window' });
         editor.getModifiedEditor().updateOptions({ ariaLabel: 'What took its place' });

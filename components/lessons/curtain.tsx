@@ -13,8 +13,8 @@ export function settingFacts(part: Part): Fact[] {
   const { scenario, budget, policy } = settingsOf(part);
   return [
     ['Task', scenarioCard(scenario).title],
-    ['Policy', policy.name],
-    ['Context limit', `${formatInteger(budget)} tokens`],
+    ['Policy', policy.name, 'policy'],
+    ['Context limit', `${formatInteger(budget)} tokens`, 'context-limit'],
     [
       'Model',
       <>

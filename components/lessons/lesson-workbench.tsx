@@ -12,10 +12,8 @@ import { useIsShown } from '../workbench/concealed';
 import { FiguresStrip } from '../workbench/figures-strip';
 import { useIsNarrow } from '../workbench/pane-row';
 import { Panes } from '../workbench/panes';
-import { RunStatus } from '../workbench/run-status';
 import { SessionActions } from '../workbench/session-actions';
 import { TraceSelection } from '../workbench/trace-selection';
-import { threadHeading } from '../workbench/wording';
 import styles from './lesson.module.css';
 
 const useShowsEverything = (): ReturnType<typeof useDraft<boolean>> => useDraft('lessons show everything');
@@ -53,8 +51,6 @@ export function LessonWorkbench({ showing, canConceal }: WorkbenchProps): ReactN
     useIsShown('transcript'),
     useIsShown('search'),
   ];
-  // The strip's figures are of handles and the cache, which is taught later.
-  const hasFigures = useIsShown('cache');
   const isNarrow = useIsNarrow();
   const fitsTwo = useMediaQuery('(max-width: 1599px)') && !isNarrow;
   const front = useMemo(() => showing.pane && { pane: showing.pane }, [showing]);
@@ -76,14 +72,7 @@ export function LessonWorkbench({ showing, canConceal }: WorkbenchProps): ReactN
   return (
     <div ref={element} className={styles.bench} data-outlined={pane}>
       <div className={styles.benchHeading}>
-        {hasFigures ? (
-          <FiguresStrip open={open} isFixed />
-        ) : (
-          <section className={styles.title} aria-label="Figures">
-            <h1>{threadHeading(open.session, open.thread)}</h1>
-            <RunStatus open={open} />
-          </section>
-        )}
+        <FiguresStrip open={open} isFixed />
         {canConceal && (
           <Switch label="Show everything" checked={showsEverything} onChange={setShowsEverything} />
         )}

@@ -1,4 +1,4 @@
-import { useState, type ReactNode } from 'react';
+import { useState, type FormEvent, type ReactNode } from 'react';
 import { agentFor, ensureAgent, realModelChoice } from '@/lib/state/agent-settings';
 import { useAction } from '@/lib/state/engine-calls';
 import type { LessonRun } from '@/lib/demo/lessons/figures';
@@ -6,7 +6,6 @@ import { startRun, useSessionStore } from '@/lib/state/session-store';
 import { ModelPicker } from '../models/model-picker';
 import { Button } from '../ui/controls';
 import { ErrorNotice } from '../ui/feedback';
-import { Toolbar } from '../ui/pane';
 import styles from './lesson.module.css';
 
 type Spec = Parameters<typeof startRun>[0];
@@ -47,12 +46,14 @@ export function useModelRun(): ModelRun {
 export function RepeatOnModel({ run, modelRun }: { run: LessonRun; modelRun: ModelRun }): ReactNode {
   const { origin, policy, budget } = run.session.start;
   if (origin.type !== 'scenario' || !policy) return null;
-  const repeat = (): void =>
+  const repeat = (event: FormEvent): void => {
+    event.preventDefault();
     modelRun.start(async (isInBrowser) => ({
       ...origin,
       policy,
       budget: isInBrowser && budget.tokens > MOST_IN_BROWSER ? undefined : budget.tokens,
     }));
+  };
   return (
     <details className={styles.repeat}>
       <summary>Repeat this run on a real model</summary>
@@ -61,12 +62,12 @@ export function RepeatOnModel({ run, modelRun }: { run: LessonRun; modelRun: Mod
         about the built-in agent. A model in your browser may have a lower context limit, and can take
         minutes. Next stops it.
       </p>
-      <Toolbar aria-label="Repeat this run" onSubmit={repeat}>
+      <form onSubmit={repeat}>
         {modelRun.picker}
         <Button type="submit" disabled={modelRun.isRunning}>
           Repeat the run
         </Button>
-      </Toolbar>
+      </form>
       <ErrorNotice error={modelRun.error} />
     </details>
   );

@@ -127,7 +127,7 @@ export function PartView({ keyed: { key, lesson, packed }, index, progress }: Pa
         )}
         {open && showing && (
           <div className={styles.foot}>
-            {(modelRun.isShown || !concealed.includes('costs')) && (
+            {(modelRun.isShown || !concealed.includes('runs-table')) && (
               <RunsTable
                 open={open}
                 yours={yours}

@@ -131,6 +131,7 @@ test('passes neither a wrong prediction nor a wrong change, even after a reload'
 
   await button(panel, 'Next').click();
   await expect(inspector(page).getByRole('heading')).toContainText('Truncated run_tests');
+  await expect(inspector(page).locator('.editor.modified')).toContainText(/lines\sunchanged/);
   await expectStep(page, 2);
   await button(panel, 'Next').click();
   await expect(page.getByRole('searchbox')).toHaveValue(part.trace);

@@ -6,7 +6,7 @@ type Moment = readonly [lesson: string, part: number, stage: number];
 /** The parts of the workbench that the course brings in one by one, and where its text explains each. */
 const TAUGHT_AT = {
   panes: ['budget', 0, 2],
-  costs: ['budget', 1, 0],
+  'runs-table': ['budget', 1, 0],
   search: ['offloading', 0, 2],
   offloaded: ['offloading', 1, 0],
   findings: ['retrieval', 1, 2],

@@ -35,7 +35,8 @@ const SPELLINGS = {
   'prompt-cache': '(?:prompt )?cached?',
   transcript: 'transcripts?',
   session: 'sessions?',
-  memory: 'memory',
+  scratchpad: 'scratchpad',
+  'memory-file': 'memory files?',
   grader: 'grader',
 } satisfies Partial<Record<TermName, string>>;
 

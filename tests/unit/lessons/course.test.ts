@@ -40,7 +40,7 @@ describe('terms', () => {
         "compaction 2: archive",
         "cache 1: prompt-cache, cache-miss",
         "when-not 1: transcript",
-        "memory 1: memory, session",
+        "memory 1: session, scratchpad, memory-file",
         "sub-agents 1: sub-agent",
         "sub-agents 2: tool-definitions",
       ]
@@ -75,7 +75,7 @@ describe('the workbench', () => {
           transcript: pane === 'Transcript',
           search: trace,
           findings: select === 'findings',
-          costs: /table of runs/.test(text),
+          'runs-table': /table of runs/.test(text),
           cache: /cache miss/.test(text),
           offloaded: /blue area/.test(text),
         };

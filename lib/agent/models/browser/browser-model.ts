@@ -64,7 +64,9 @@ function fetchFrom(runtime: ChatRuntime, onProgress?: ProgressListener): typeof 
           .complete(request, pass, init?.signal ?? undefined)
           .then(() => stream.close())
           // Any other error would be taken for a broken connection, and the call tried again.
-.catch((error: unknown) => stream.error(error instanceof ModelFault ? error : new ModelFault('other', messageOf(error))));
+          .catch((error: unknown) =>
+            stream.error(error instanceof ModelFault ? error : new ModelFault('other', messageOf(error))),
+          );
       },
     });
     return new Response(events.pipeThrough(new TextEncoderStream()));

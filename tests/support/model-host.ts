@@ -12,23 +12,18 @@ const text = (value: string) => Buffer.concat([u64(Buffer.byteLength(value)), Bu
 export const CHAT = { 'general.architecture': 'llama', 'tokenizer.chat_template': '{{ messages }}' };
 export const EMBEDDINGS = { 'general.architecture': 'bert', 'bert.pooling_type': 1 };
 
-/** A GGUF file of this size with a true header, whose last tensor is its last kilobyte. Its weights are noise. */
+/** A GGUF file of this size with a true header, whose one tensor is its last 512 bytes. Its weights are noise. */
 export function ggufFile(metadata: Record<string, string | number>, size = 4096) {
   const entries = Object.entries(metadata).flatMap(([key, value]) =>
     typeof value === 'string' ? [text(key), u32(8), text(value)] : [text(key), u32(4), u32(value)],
   );
-  const tensor = [text('output.weight'), u32(1), u64(128), u32(0), u64(size - 1024)];
-  const header = [
-    Buffer.from('GGUF'),
-    u32(3),
-    u64(1),
-    u64(Object.keys(metadata).length),
-    ...entries,
-    ...tensor,
-  ];
+  const tensor = [text('output.weight'), u32(1), u64(128), u32(0)];
+  const counts = [u32(3), u64(1), u64(Object.keys(metadata).length)];
+  const header = Buffer.concat([Buffer.from('GGUF'), ...counts, ...entries, ...tensor]);
+  const dataStart = Math.ceil((header.length + 8) / 32) * 32;
   // The pattern's length is prime, so a part in the wrong place changes the file.
   const file = Buffer.alloc(size, Buffer.from(Array.from({ length: 251 }, (_, at) => at)));
-  Buffer.concat(header).copy(file);
+  Buffer.concat([header, u64(size - dataStart - 512)]).copy(file);
   return file;
 }
 

@@ -1,12 +1,10 @@
-import { ggufMetadata } from 'hyllama';
 import { InputError } from '../../../core/text/errors';
 import { formatBytes } from '../../../core/text/format';
 import type { ModelKind } from './catalogue';
+import { ggufHeaderOf, type GgufHeader } from './gguf-header';
 
 /** The runtime reads a file with 32-bit offsets. */
 const LARGEST_BYTES = 2 ** 31 - 1;
-/** The header holds the vocabulary, which takes about 15 MB in the largest. */
-const HEADER_BYTES = 32_000_000;
 /** llama.cpp's pooling type for a model that scores pairs of texts, and gives no vector. */
 const RERANKS = 4;
 
@@ -16,7 +14,7 @@ const WRONG_KIND: Record<ModelKind, string> = {
     'is a chat model, which cannot search by meaning. Add it under “Models in this browser” in Settings.',
 };
 
-type Header = ReturnType<typeof ggufMetadata>;
+const COPY_AGAIN = 'Download or copy it again, and wait until that has finished.';
 
 /** Throws, with the reason, unless this is a whole GGUF file that holds a model of this kind. */
 export async function checkModelFile(file: Blob, name: string, kind: ModelKind): Promise<void> {
@@ -30,9 +28,10 @@ async function faultOf(file: Blob, kind: ModelKind): Promise<string | undefined>
   if (file.size > LARGEST_BYTES) {
     return `is ${formatBytes(file.size)}, and a browser can run at most ${formatBytes(LARGEST_BYTES)}. Choose a smaller file, or run it on a local server.`;
   }
-  const header = headerIn(await file.slice(0, HEADER_BYTES).arrayBuffer());
-  if (!header || file.size < leastBytes(header))
-    return 'is cut short or damaged. Download or copy it again, and wait until that has finished.';
+  const header = await ggufHeaderOf(file);
+  if (!header) return `is cut short or damaged. ${COPY_AGAIN}`;
+  if (file.size < header.leastBytes)
+    return `is cut short: its last ${formatBytes(header.leastBytes - file.size)} is missing. ${COPY_AGAIN}`;
   if (header.metadata['split.count'] > 1)
     return 'is one part of a model that is split over several files. Choose a model that is a single file.';
   const found = kindOf(header);
@@ -44,25 +43,14 @@ async function faultOf(file: Blob, kind: ModelKind): Promise<string | undefined>
 
 function adviceOn(start: string): string {
   if (start === '') return 'It is empty.';
-  if (start.startsWith('PK')) return 'It is a zip archive: unpack it first.';
+  if (start.startsWith('PK'))
+    return 'It is a zip archive, or a PyTorch model. If it holds a GGUF file, unpack it first.';
   if (/^\s*<|^version https:\/\/git-lfs/.test(start))
     return 'It is a web page or a link that was saved in place of the model. Download the file itself.';
-  return 'Choose a file whose name ends in .gguf.';
+  return 'Other formats, such as safetensors and ONNX, do not run here. Look for a GGUF version of the model.';
 }
 
-function headerIn(bytes: ArrayBuffer): Header | undefined {
-  try {
-    return ggufMetadata(bytes);
-  } catch {
-    return undefined;
-  }
-}
-
-/** Where the last tensor starts. A cut after that is found when the model is loaded. */
-const leastBytes = ({ tensorInfos }: Header): number =>
-  tensorInfos.reduce((last, { offset }) => Math.max(last, Number(offset)), 0);
-
-function kindOf({ metadata }: Header): ModelKind | undefined {
+function kindOf({ metadata }: GgufHeader): ModelKind | undefined {
   const pooling = metadata[`${metadata['general.architecture']}.pooling_type`];
   // An embeddings model that was made from a chat model keeps its template, so pooling decides.
   if (pooling) return pooling === RERANKS ? undefined : 'embeddings';

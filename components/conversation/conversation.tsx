@@ -9,6 +9,7 @@ import { ChatFooter } from '../chat/chat-footer';
 import { Select } from '../ui/controls';
 import { Empty, Pending } from '../ui/feedback';
 import { Pane } from '../ui/pane';
+import { Term } from '../ui/term';
 import { useSelectedBlock } from '../workbench/selected-block';
 import {
   blocksIn,
@@ -29,7 +30,14 @@ export function Conversation({ open, actions }: { open: OpenSession; actions?: R
   return (
     <Pane
       name="Transcript"
-
+      title={
+        <Term
+          name="transcript"
+          detail="Grey text has left the context window. A price beside a result is its estimated share of the cost of the steps that sent it."
+        >
+          Transcript
+        </Term>
+      }
       canEnlarge
       shrinksOn={useOpenPanes()}
       footer={<ChatFooter open={open} />}

@@ -110,8 +110,8 @@ function HandleUse({ open, placed, pointer }: HandleProps & { pointer?: PlacedBl
           'The agent saved this output to a file, whose text is not available here.'
         ) : pointer?.block.form ? (
           <>
-            A <Term name="pointer">pointer</Term> of {plural(pointer.block.tokens, 'token')} stands in for{' '}
-            {tokenCount(handle)}.
+            A <Term name="pointer">pointer</Term> of {plural(pointer.block.tokens, 'token')} stands in for a{' '}
+            <Term name="payload">payload</Term> of {tokenCount(handle)}.
           </>
         ) : (
           `It holds ${tokenCount(handle)}.`

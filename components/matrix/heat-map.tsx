@@ -3,11 +3,13 @@ import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/core/session/model-names';
 import { formatTokens } from '@/lib/core/text/format';
 import { cellKey, describeCellPrices, type MatrixCell } from '@/lib/demo/matrix/cells';
 import { BUILT_IN_CAVEAT } from '@/lib/demo/matrix/wording';
+import { SCENARIO_CARDS } from '@/lib/demo/scenarios/catalogue';
 import { budgetOn, policyNameOf, type MatrixChoice } from '@/lib/state/matrix-choice';
 import { modelNameOf } from '@/lib/state/agent-settings';
 import { useMatrixStore, type MatrixResult } from '@/lib/state/matrix-store';
 import { policyIdOf } from '@/lib/state/policy-library';
 import { Select } from '../ui/controls';
+import { Explained } from '../ui/explained';
 import { CellDetails } from './cell-details';
 import { HeatCell } from './heat-cell';
 import styles from './heat-map.module.css';
@@ -66,7 +68,8 @@ export function HeatMap({ choice, model, cells }: HeatMapProps): ReactNode {
               <th scope="col">Policy</th>
               {choice.scenarios.map((scenario) => (
                 <th key={scenario} scope="col">
-                  {scenario} <small>limit {formatTokens(budgetOn(scenario, choice))}</small>
+                  <ScenarioName id={scenario} />{' '}
+                  <small>limit {formatTokens(budgetOn(scenario, choice))}</small>
                 </th>
               ))}
             </tr>
@@ -110,6 +113,17 @@ export function HeatMap({ choice, model, cells }: HeatMapProps): ReactNode {
         many of its runs gave the right answer, and the average cost of a run at {describeCellPrices(cells)}.
       </footer>
     </section>
+  );
+}
+
+function ScenarioName({ id }: { id: string }): ReactNode {
+  const card = SCENARIO_CARDS.find((each) => each.id === id);
+  return card ? (
+    <Explained heading={card.title} text={card.description}>
+      {id}
+    </Explained>
+  ) : (
+    id
   );
 }
 

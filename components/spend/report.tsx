@@ -64,7 +64,7 @@ function Report({ report }: { report: SpendReport }): ReactNode {
           <h1>Where the money goes</h1>
           <p className="muted">{facts.filter(Boolean).join(' · ')}</p>
         </div>
-        <Totals totals={totals} />
+        <Totals totals={totals} isStatic />
       </div>
       <Pane name="Cost over time" hint={`by ${chart.unit}`}>
         <TimeChart chart={chart} />

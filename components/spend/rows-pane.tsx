@@ -11,6 +11,7 @@ import { Empty } from '../ui/feedback';
 import { Pane } from '../ui/pane';
 import { columnsOf, KEY_NAMES, type Column } from './columns';
 import type { Open } from './open';
+import spend from './spend.module.css';
 import styles from './table.module.css';
 import type { Navigator } from './use-spend-location';
 
@@ -176,6 +177,12 @@ export function RowsPane({ location, go, adjust, view, onOpen }: RowsPaneProps):
           ))}
         </tbody>
       </table>
+      {(by === 'tool' || by === 'command') && rows.length > 0 && (
+        <p className={spend.note}>
+          A result is sent again with every request until it leaves the context window, so far more tokens are
+          sent than were returned.
+        </p>
+      )}
       {rows.length === 0 && (
         <Empty>{search ? 'No row has that text.' : `These sessions used no ${by}.`}</Empty>
       )}

@@ -12,6 +12,7 @@ import { MACHINE, readSource } from '@/lib/state/spend-sources';
 import { openFromSpend, useScope, useSpendStore, useSpendView } from '@/lib/state/spend-store';
 import { TopBar } from '../shell/top-bar';
 import { Button } from '../ui/controls';
+import { Explained } from '../ui/explained';
 import { Empty, Pending } from '../ui/feedback';
 import { Link } from '../ui/link';
 import { Pane, TabList } from '../ui/pane';
@@ -26,7 +27,7 @@ import { Reading } from './sources';
 import styles from './spend.module.css';
 import { TimeChart } from './time-chart';
 import { Totals } from './totals';
-import { Treemap } from './treemap';
+import { PARTS_EXPLAINED, Treemap } from './treemap';
 import type { Navigator } from './use-spend-location';
 
 const TAB_NAMES = ['Causes', 'Policies', 'Proof'];
@@ -103,7 +104,10 @@ export function Spending({ from, version, hasServer, ...navigator }: SpendingPro
                     onPick={({ since, until }) => go({ since, until, by: undefined })}
                   />
                 </Pane>
-                <Pane name="What it paid for" hint="a larger tile cost more">
+                <Pane
+                  name="What it paid for"
+                  hint={<Explained text={PARTS_EXPLAINED}>a larger tile cost more</Explained>}
+                >
                   <Treemap tiles={view.tiles} onPick={pickCause} />
                 </Pane>
                 <AdvicePane view={view} onOpen={open} />

@@ -5,8 +5,8 @@ import { Explained } from '../ui/explained';
 import styles from './spend.module.css';
 import { dollars, KIND_NAMES, KINDS } from './wording';
 
-/** It is the legend of the chart over time, too. */
-export function Totals({ totals }: { totals: SpendTotals }): ReactNode {
+/** It is the legend of the chart over time, too. `isStatic` is for a report, where no script can show an explanation. */
+export function Totals({ totals, isStatic }: { totals: SpendTotals; isStatic?: boolean }): ReactNode {
   const { inputTokens, cachedTokens, cacheWriteTokens, outputTokens, costUsd, costs } = totals;
   const tokens = {
     cacheRead: cachedTokens,
@@ -23,10 +23,14 @@ export function Totals({ totals }: { totals: SpendTotals }): ReactNode {
         </dd>
       </div>
       {KIND_NAMES.map((kind) => (
-        <div key={kind}>
+        <div key={kind} title={isStatic ? KINDS[kind].meaning : undefined}>
           <dt>
             <i style={{ background: KINDS[kind].colour }} />{' '}
-            <Explained text={KINDS[kind].meaning}>{KINDS[kind].name}</Explained>
+            {isStatic ? (
+              KINDS[kind].name
+            ) : (
+              <Explained text={KINDS[kind].meaning}>{KINDS[kind].name}</Explained>
+            )}
           </dt>
           <dd>
             <strong>{dollars(costs[kind])}</strong> {formatCompact(tokens[kind])} tokens

@@ -28,6 +28,11 @@ const MEANINGS: Record<Tile['group'], string> = {
   compactions: 'The cost of writing summaries, and of filling the cache again. The tiles include it.',
 };
 
+/** What each part of the legend means, for those who cannot point at a tile. */
+export const PARTS_EXPLAINED = Object.entries({ ...GROUPS, ...OVERLAPS })
+  .map(([group, name]) => `${name}: ${MEANINGS[group as Tile['group']]}`)
+  .join('\n');
+
 const costOf = (tiles: Tile[]): number => tiles.reduce((sum, { costUsd }) => sum + costUsd, 0);
 
 interface Branch {

@@ -35,6 +35,6 @@ for (const [name, logs] of Object.entries(SETS)) {
   }
 }
 printTable('What went wrong in a real log', [
-  ['Logs', 'Budget', 'Policy', 'Passed', 'Overflowed', 'Needed lines quoted', 'Steps', 'Cents a run'],
+  ['Logs', 'Limit', 'Policy', 'Passed', 'Overflowed', 'Needed lines quoted', 'Steps', 'Cents a run'],
   ...rows,
 ]);

@@ -22,7 +22,7 @@ const THE_WINDOW = {
   ],
   'context-limit': [
     'Context limit',
-    'The most tokens that the context window may hold. Commands, links and files call it the budget.',
+    'The most tokens that the context window may hold. Flags, links and files call it the budget.',
   ],
   overflow: [
     'Overflow',

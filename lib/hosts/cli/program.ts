@@ -36,7 +36,7 @@ const withThreadOptions = (command: Command): Command =>
 const withWhatIfOptions = (command: Command, defaultPolicy?: string): Command =>
   withThreadOptions(command)
     .option('--policy <policy>', `replay under a JSON file, or one of: ${idsOf(PRESET_DATA)}`, defaultPolicy)
-    .option('--budget <tokens>', "replay with this window size (default: the transcript's)", wholeNumber(1))
+    .option('--budget <tokens>', "replay with this context limit (default: the transcript's)", wholeNumber(1))
     .option('--no-compactions', "replay without the harness's recorded compactions");
 
 /** `app` is the folder of the built workbench. */
@@ -144,7 +144,7 @@ export function createProgram(app: string): Command {
 
   withWhatIfOptions(program.command('replay'), DEFAULT_POLICY)
     .description(
-      'estimate what another policy or budget would have cost, and what it would have put out of reach',
+      'estimate what another policy or context limit would have cost, and what it would have put out of reach',
     )
     .argument('<transcript>', TRANSCRIPT)
     .addOption(pricesOption())

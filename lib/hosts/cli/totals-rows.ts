@@ -27,8 +27,8 @@ export function totalsRows(session: Session, totals: Totals, prices?: PriceTable
   const saving = savingOf(session, prices);
   return [
     ['Steps', formatInteger(totals.steps)],
-    ['Budget', `${plural(budget, 'token')} (${BUDGET_SOURCES[source]})`],
-    ['Peak window', `${plural(peakTokens, 'token')} (${formatPercent(peakTokens / budget)} of the budget)`],
+    ['Context limit', `${plural(budget, 'token')} (${BUDGET_SOURCES[source]})`],
+    ['Peak window', `${plural(peakTokens, 'token')} (${formatPercent(peakTokens / budget)} of the limit)`],
     ['Input', `${plural(inputTokens, 'token')} (${cached})`],
     [
       'Output',

@@ -41,7 +41,7 @@ it('window gives the request under a policy, as does a saved what-if', async () 
 it('window with only a budget is as recorded, and warns if it does not fit', async () => {
   const { stdout, stderr } = await spillway(['window', file, '--step', '2', '--budget', '5000', '--json']);
   expect(JSON.parse(stdout)).toEqual(await json(['window', file, '--step', '2']));
-  expect(stderr).toContain('over the budget of 5,000 tokens');
+  expect(stderr).toContain('over the context limit of 5,000 tokens');
 });
 
 it('prices come from a file, whose faults are named', async () => {

@@ -158,8 +158,8 @@ describe('figures', () => {
       'policy    three',
     ]);
     expect(matrixMarkdown(cells).split('\n').slice(2)).toEqual([
-      '| (budget) | 8,000     | 8,000     | 8,000     |',
-      '| a\\|b     | 1/1 $1.00 | 1/1 $1.00 | 1/1 $1.00 |',
+      '| (limit) | 8,000     | 8,000     | 8,000     |',
+      '| a\\|b    | 1/1 $1.00 | 1/1 $1.00 | 1/1 $1.00 |',
     ]);
   });
 });

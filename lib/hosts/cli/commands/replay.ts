@@ -49,7 +49,7 @@ function summary(result: WhatIf): string {
   const { session, facts, needs, notes } = result;
   const counts = Object.entries(facts).map(([state, count]) => `${formatInteger(count)} ${state}`);
   return [
-    `${session.start.title}\nBudget: ${plural(session.budget.tokens, 'token')}`,
+    `${session.start.title}\nContext limit: ${plural(session.budget.tokens, 'token')}`,
     [verdict(result), cacheCaveat(result), reachVerdict(result), ...controlSentences(result)]
       .filter(Boolean)
       .join('\n'),

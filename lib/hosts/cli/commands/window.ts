@@ -29,7 +29,7 @@ export async function window(path: string, options: WindowOptions): Promise<void
   const size = calibrated(tokens, calibrationOf(session, thread));
   if (hasOverflowed && size > session.budget.tokens) {
     note(
-      `This request is over the budget of ${plural(session.budget.tokens, 'token')}, and could not be sent.`,
+      `This request is over the context limit of ${plural(session.budget.tokens, 'token')}, and could not be sent.`,
     );
   }
   if (options.json) return;
@@ -37,7 +37,7 @@ export async function window(path: string, options: WindowOptions): Promise<void
     `\nStep ${number} of ${thread.steps.length}: ${plural(tokens, 'token')}, counted with ${session.start.encoding}.` +
       (usage ? ` The provider reported ${plural(usage.input, 'token')}.` : '') +
       (size === tokens ? '' : ` The provider would report about ${plural(size, 'token')}.`) +
-      (refused ? ' It was over the budget, and never sent.' : ''),
+      (refused ? ' It was over the context limit, and never sent.' : ''),
   );
   note(request.note);
 }

@@ -40,7 +40,7 @@ export function withMatrixOptions(command: Command): Command {
     .option('--seeds <number>', 'run seeds 1 to this', wholeNumber(1, MOST_SEEDS), 1)
     .option(
       '--budget <tokens>',
-      `the window's size in every run, or "scenario" for each one's own (default: the scenario's, but 200,000 beside a preset that copies a product)`,
+      `the context limit in every run, or "scenario" for each one's own (default: the scenario's, but 200,000 beside a preset that copies a product)`,
       budget,
     )
     .option('--log <file>', 'in place of the scenarios, ask what went wrong in a log of your own')

@@ -26,7 +26,7 @@ function gridOf(cells: MatrixCell[]): string[][] {
     ...scenarios.map((scenario) => cellText(byKey.get(cellKey(scenario, policy)))),
   ]);
   const tokens = [...budgets.values()].map((budget) => (budget ? formatInteger(budget) : '-'));
-  return [['policy', ...scenarios], ['(budget)', ...tokens], ...rows];
+  return [['policy', ...scenarios], ['(limit)', ...tokens], ...rows];
 }
 
 export function legendOf(cells: MatrixCell[]): string {
@@ -37,7 +37,7 @@ export function legendOf(cells: MatrixCell[]): string {
       ([outcome, letter]) => `${letter} ${outcome === 'error' ? 'error (not counted as a run)' : outcome}`,
     );
   const key = letters.length > 0 ? ` Why runs did not pass: ${letters.join(', ')}.` : '';
-  return `Each cell has the runs that passed, and the mean cost of a run. The budget is the window's size in tokens.${key}`;
+  return `Each cell has the runs that passed, and the mean cost of a run. The limit is the most tokens that the context window may hold.${key}`;
 }
 
 function padded(grid: string[][]): string[][] {

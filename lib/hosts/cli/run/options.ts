@@ -53,7 +53,7 @@ const withTaskOptions = (command: Command): Command =>
       repeated,
     )
     .option('--policy <policy>', `a JSON file, or one of: ${idsOf(PRESET_DATA)} (default: ${DEFAULT_POLICY})`)
-    .option('--budget <tokens>', "the window's size (default: the scenario's, or 32,000)", wholeNumber(1))
+    .option('--budget <tokens>', "the context limit (default: the scenario's, or 32,000)", wholeNumber(1))
     .option('--out <file>', 'save the session, with its payloads, as a .spillway file')
     .option('--resume <file>', 'go on with a saved session or a transcript')
     .option(

@@ -6,7 +6,7 @@ import { chromium, expect as baseExpect, type Page } from '@playwright/test';
 import { findHeadlessShell } from '../../scripts/support/chromium.js';
 import { drop, openStart } from '../support/browser-actions';
 import { startServer } from '../support/built-app';
-import { launchOptions } from '../support/chromium';
+import { CLASSROOM, launchOptions } from '../support/chromium';
 import { homeVariables } from '../support/home-variables';
 import { ggufOf, labelOf, type ModelFile } from './model-files';
 
@@ -19,14 +19,16 @@ export const expectPage = baseExpect.configure({ timeout: LIMIT_MS });
 export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 
 /** The profile is on disk, since a private window has too little room for a model. */
-export async function openApp() {
+export async function openApp({ overPlainHttp = false } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'spillway-models-'));
   const home = join(folder, 'home');
-  const server = await startServer('serve', { ...homeVariables(home), SPILLWAY_HOME: home });
+  const command = overPlainHttp ? ['host', '--address', '127.0.0.1'] : ['serve'];
+  const server = await startServer(...command, { ...homeVariables(home), SPILLWAY_HOME: home });
+  const origin = overPlainHttp ? server.origin.replace('127.0.0.1', CLASSROOM) : server.origin;
   const context = await chromium.launchPersistentContext(join(folder, 'profile'), {
     ...launchOptions,
     executablePath: findHeadlessShell() ?? launchOptions.executablePath,
-    baseURL: server.origin,
+    baseURL: origin,
     viewport: { width: 1440, height: 900 },
   });
   context.setDefaultTimeout(60_000);
@@ -35,7 +37,7 @@ export async function openApp() {
   context.on('weberror', (event) => faults.push(String(event.error())));
   context.on('console', (message) => message.type() === 'error' && faults.push(message.text()));
   context.on('request', (request) => {
-    if (!request.url().startsWith('data:') && new URL(request.url()).origin !== server.origin)
+    if (!request.url().startsWith('data:') && new URL(request.url()).origin !== origin)
       faults.push(`Request to ${request.url()}`);
   });
   async function close() {

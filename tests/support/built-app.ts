@@ -11,12 +11,13 @@ export async function cli(...args: string[]) {
   return (await promisify(execFile)(process.execPath, [CLI, ...args], { maxBuffer: 1e8 })).stdout;
 }
 
-/** Starts `serve` or `open` on a free port. The last argument may hold variables for its environment. */
+/** Starts `serve`, `open` or `host` on a free port. The last argument may hold variables for its environment. */
 export async function startServer(...given: (string | NodeJS.ProcessEnv)[]) {
   const args = given.filter((each) => typeof each === 'string');
   const env = { ...process.env, ...given.find((each) => typeof each !== 'string') };
   const port = args.includes('--port') ? [] : ['--port', '0'];
-  const child = spawn(process.execPath, [CLI, ...args, ...port, '--no-open'], {
+  const noOpen = args[0] === 'host' ? [] : ['--no-open'];
+  const child = spawn(process.execPath, [CLI, ...args, ...port, ...noOpen], {
     env,
     stdio: ['ignore', 'pipe', 'pipe'],
   });

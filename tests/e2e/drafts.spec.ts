@@ -33,7 +33,7 @@ test('a follow-up outlasts a search, a phone’s tabs, a dropped file and a relo
   const followUp = field(page, 'Follow-up');
   await followUp.fill('And then?');
   await page.getByRole('searchbox').fill('FAIL');
-  await expect(followUp).toBeHidden();
+  await expect(page.getByRole('region', { name: 'Search results' })).toBeVisible();
   await page.getByRole('searchbox').fill('');
   await expect(followUp).toHaveValue('And then?');
 

@@ -24,6 +24,7 @@ async function playheadPoint(page) {
 }
 
 test('the mouse scrubs, and every pane follows', async ({ page }) => {
+  await showPane(page, 'Window');
   const last = await lastStep(page);
   const end = await playheadPoint(page);
   await button(page, 'To the start').click();
@@ -39,7 +40,6 @@ test('the mouse scrubs, and every pane follows', async ({ page }) => {
   await expectStep(page, 12);
   await expect(heading(page)).toHaveText('Step 12');
   await expect(region(page, 'Figures')).toContainText('Context window at step 12');
-  await showPane(page, 'Window');
   await expect(page.getByRole('list', { name: 'The window at step 12' })).toBeVisible();
 
   await page.mouse.move(1, start.y);

@@ -50,7 +50,9 @@ export function claudeLines(random: Random, steps: Step[], options: Options) {
       add(time - 800, { ...user(summary), isCompactSummary: true });
     }
     if (prompt) add(time - 500, user(prompt));
-    const [id, requestId] = [`msg_01${random.hex(22)}`, `req_011${random.hex(21)}`];
+    // Thousands of sessions draw from one cycle of 2³² numbers, so chance alone would repeat some ids.
+    const unique = `${time.toString(36)}${sessionId.slice(0, 4)}`;
+    const [id, requestId] = [`msg_01${unique}${random.hex(10)}`, `req_011${unique}${random.hex(9)}`];
     const written = usage.input - usage.cached - 3;
     const reported = {
       input_tokens: 3,

@@ -1,5 +1,6 @@
 import { Contents } from '../../../core/payload/contents';
 import { RecentValues } from '../../../core/payload/recent-values';
+import type { PayloadStore } from '../../../core/payload/store';
 import type { SessionEvent } from '../../../core/session/events';
 import { BUILT_IN, LEARNER } from '../../../core/session/model-names';
 import { withListPrices } from '../../../core/session/record-prices';
@@ -23,10 +24,14 @@ export const storage = async (): Promise<FallbackStorage> =>
   (opened ??= new FallbackStorage(browserStorage()));
 
 /** Reads any payload, and writes payloads for `owner`: a session or page, which keeps them from being swept. */
+export const payloadsFor = async (owner: string): Promise<PayloadStore> =>
+  served.over((await storage()).payloads(owner));
+
+/** The same with a token counter, whose tables take a while to load. */
 export function contentsOf(owner: string, encoding: Encoding = DEFAULT_ENCODING): Promise<Contents> {
   return contentsByOwner.load(`${owner} ${encoding}`, async () => {
-    const [stores, counter] = await Promise.all([storage(), loadCounter(encoding)]);
-    return new Contents(served.over(stores.payloads(owner)), counter);
+    const [payloads, counter] = await Promise.all([payloadsFor(owner), loadCounter(encoding)]);
+    return new Contents(payloads, counter);
   });
 }
 

@@ -6,7 +6,7 @@ import { importRun } from '../../../import/import-run';
 import type { TranscriptRun } from '../../../import/read-transcripts';
 import type { DroppedFile, UpdateListener } from '../protocol';
 import { fileBytes } from './blobs';
-import { contentsOf, priced } from './host';
+import { contentsOf, payloadsFor, priced } from './host';
 
 /** Whether this is a session file. The extension is enough, so that a damaged one gets a session file's error. */
 export async function isSaved(files: DroppedFile[]): Promise<boolean> {
@@ -40,7 +40,7 @@ export class LogReader {
   async fromSessionFile({ name, blob }: DroppedFile): Promise<SessionEvent[]> {
     const onProgress = (bytes: number): void =>
       void this.onUpdate({ type: 'progress', progress: { label: name, share: bytes / blob.size } });
-    return readSessionFile(fileBytes({ name, blob }), (await contentsOf(this.id)).store, {
+    return readSessionFile(fileBytes({ name, blob }), await payloadsFor(this.id), {
       signal: this.signal,
       onProgress,
       onAnnotations: (annotations) => (this.annotations = annotations),

@@ -60,15 +60,17 @@ export function summaryOf(session: Session): SessionSummary {
   };
 }
 
-export async function sendLog(events: SessionEvent[], onUpdate: UpdateListener): Promise<void> {
+/** The page shows a log when it has the last message, which waits for `ready`. */
+export async function sendLog(
+  events: SessionEvent[],
+  onUpdate: UpdateListener,
+  ready?: Promise<void>,
+): Promise<void> {
   for (let start = 0; start < events.length; start += EVENTS_PER_MESSAGE) {
     const end = start + EVENTS_PER_MESSAGE;
-    await onUpdate({
-      type: 'log',
-      events: events.slice(start, end),
-      isFirst: start === 0,
-      isLast: end >= events.length,
-    });
+    const isLast = end >= events.length;
+    if (isLast) await ready;
+    await onUpdate({ type: 'log', events: events.slice(start, end), isFirst: start === 0, isLast });
   }
 }
 
@@ -132,10 +134,12 @@ export async function publishLog(
   const session = Session.from(events);
   rememberSession(id, session);
   const stores = await storage();
-  await stores.replace(id, events, summaryOf(session));
-  const message = stores.warningOf(id);
-  await onUpdate({ type: 'warning', message, isUnsaved: !!message });
-  await sendLog(events, onUpdate);
+  const saved = stores.replace(id, events, summaryOf(session)).then(async () => {
+    const message = stores.warningOf(id);
+    await onUpdate({ type: 'warning', message, isUnsaved: !!message });
+  });
+  // The page reads most of a long log while the browser writes it.
+  await Promise.all([saved, sendLog(events, onUpdate, saved)]);
 }
 
 export const openLog = (

@@ -9,7 +9,9 @@ import {
   type Change,
 } from '@/lib/analysis/comparison/claim';
 import { hasSucceeded, isWhatIf, titleOf, type Side } from '@/lib/analysis/comparison/sides';
+import type { Story } from '@/lib/analysis/comparison/story';
 import { obstacleOf, quoted } from '@/lib/analysis/comparison/verdict';
+import { BUILT_IN } from '@/lib/core/session/model-names';
 import { orMore } from '@/lib/core/session/usage-gaps';
 import { formatBytes, formatCompact, formatInteger, formatUsd } from '@/lib/core/text/format';
 import { clip } from '@/lib/core/text/strings';
@@ -22,8 +24,10 @@ import { MonthlyField } from './monthly-field';
 import common from './present.module.css';
 import styles from './result.module.css';
 import type { Deck } from './use-deck';
+import { describeTreatment } from './wording';
 
 const LONGEST_TITLE = 70;
+const LONG_CLAIM = 110;
 
 interface ResultSlideProps {
   deck: Deck;
@@ -42,7 +46,8 @@ function subjectOf({ sides, story }: Deck): string {
   if (sides.some(isWhatIf))
     return `We replayed an AI agent’s recorded session, ${title}, under other ${policies}.`;
   const hurdle = story ? `, in which a tool returns ${formatBytes(story.result.bytes)} of text` : '';
-  return `An AI agent did one task, ${title}${hurdle}. We tried ${sides.length} ${policies}${ours ? `, among them ours, ${quoted(ours)}` : ''}.`;
+  const isRules = sides.every(({ session }) => session.start.model === BUILT_IN);
+  return `${isRules ? 'A simulated' : 'An'} AI agent did one task, ${title}${hurdle}. We tried ${sides.length} ${policies}${ours ? `, among them ours, ${quoted(ours)}` : ''}.`;
 }
 
 export function ResultSlide({ deck, lanes, view, changeView }: ResultSlideProps): ReactNode {
@@ -52,13 +57,16 @@ export function ResultSlide({ deck, lanes, view, changeView }: ResultSlideProps)
   // Only a link can give a number of runs. Its field stays while it is being edited.
   const [hasVolume] = useState(view.volume !== undefined);
   const limits = limitsOf(sides);
+  const claim = claimOf(sides);
+  // A what-if's cost comes from its whole session, which one result does not explain.
+  const story = sides.some(isWhatIf) ? undefined : deck.story;
   return (
     <div className={`${common.sheet} ${styles.sheet}`}>
       <p className={styles.subject}>{subjectOf(deck)}</p>
-      <h1>{claimOf(sides)}</h1>
-      <div className={styles.rows}>
+      <h1 data-long={claim.length > LONG_CLAIM || undefined}>{claim}</h1>
+      <div className={styles.rows} data-explained={!!story || undefined}>
         {sides.map((side) => (
-          <Row key={side.name} side={side} sides={sides} view={view} />
+          <Row key={side.name} side={side} sides={sides} view={view} story={story} />
         ))}
       </div>
       {canScale && (
@@ -102,7 +110,7 @@ interface RowProps {
   view: CompareView;
 }
 
-function Row({ side, sides, view }: RowProps): ReactNode {
+function Row({ side, sides, view, story }: RowProps & { story?: Story }): ReactNode {
   const { name, outcome } = side;
   return (
     <section aria-label={name}>
@@ -110,6 +118,7 @@ function Row({ side, sides, view }: RowProps): ReactNode {
         <h2>{name}</h2>
         <OutcomeLabel outcome={outcome} />
       </header>
+      {story && <p>{describeTreatment(story, sides.indexOf(side))}</p>}
       {hasSucceeded(side) ? (
         <Cost side={side} sides={sides} view={view} />
       ) : (

@@ -60,7 +60,11 @@ export function ExampleChart(): ReactNode {
           Context limit: {formatInteger(run.limit)} tokens
         </text>
         <text x="100%" y={barTop(STEPS) - 20} textAnchor="end" fill="var(--good)" fontWeight={600}>
-          {run.passed && '✓ Correct answer'}
+          {run.passed && (
+            <>
+              ✓ Correct<tspan className={styles.wide}> answer</tspan>
+            </>
+          )}
         </text>
         <g className={styles.narrow}>
           <text x={x(LOG.step)} dx={8} y={LIMIT_Y + 18} className={styles.heading}>

@@ -32,13 +32,14 @@ export function madeForBudget(policies: readonly AnyPolicy[]): number | undefine
 export function budgetNote(policies: readonly AnyPolicy[], budget?: number): string | undefined {
   const madeFor = madeForBudget(policies);
   if (!madeFor || (budget ?? 0) > madeFor) return undefined;
-  const names = new Set(
-    policies
-      .filter((policy) => madeForBudget([policy]) === madeFor)
-      .map((policy) => String(fieldsOf(policy).name)),
-  );
+  const largest = policies.filter((policy) => madeForBudget([policy]) === madeFor).map(fieldsOf);
+  const names = new Set(largest.map(({ name }) => String(name)));
   const isOne = names.size === 1;
-  const who = names.size > MOST_NAMED ? `${names.size} of these policies` : formatList([...names]);
+  // The limit is our presets'. A real product's depends on its model.
+  const prefix = largest.every(({ group }) => group === 'harness')
+    ? `Our ${isOne ? 'imitation' : 'imitations'} of `
+    : '';
+  const who = names.size > MOST_NAMED ? `${names.size} of these policies` : prefix + formatList([...names]);
   const made = `${who} ${isOne ? 'was' : 'were'} made for a context limit of ${formatInteger(madeFor)} tokens`;
   return budget === madeFor
     ? `${made}, so every policy here has that limit.`

@@ -13,9 +13,9 @@ const model = 'SmolLM2-1.7B-Instruct-Q4_0';
 export const RECORDINGS: Recording[] = [
   {
     file: 'red-job-4-digest.spillway',
-    title: 'The digest is enough',
+    title: 'The pointer is enough',
     description:
-      'One of 450 tests fails. The model finds the test and the cause in the digest, and has no need to open the pointer.',
+      'One of 450 tests fails. The pointer quotes the test and the cause, so the model has no need to read the stored output.',
     model,
     passed: true,
   },
@@ -23,7 +23,7 @@ export const RECORDINGS: Recording[] = [
     file: 'red-job-3-digest.spillway',
     title: 'The right error, and the wrong test',
     description:
-      'The digest of a test run quotes the failure. The model copies the values from it, but blames a test that passed.',
+      'The pointer to a test run quotes the failure. The model copies the values from it, but blames a test that passed.',
     model,
     passed: false,
   },
@@ -39,7 +39,7 @@ export const RECORDINGS: Recording[] = [
     file: 'red-job-3-truncation.spillway',
     title: 'The failure was cut out',
     description:
-      'Only the head and tail of the output are left. The model reports a time-out that never happened.',
+      'Only the start and the end of the output are left. The model reports a time-out that never happened.',
     model,
     passed: false,
   },

@@ -118,7 +118,11 @@ test('a transcript is compared with its what-ifs, and presented by keys', async 
   await expect(page.locator('img')).toHaveCount(0);
 
   await press('ArrowRight', 'The whole run, side by side');
-  await press('ArrowRight', /^Under the policy “Spillway”, this session would have cost an estimated \d+%/);
+  await press(
+    'ArrowRight',
+    /^Under the policy “Truncate” or “Spillway”, this session would have cost an estimated \d+%/,
+  );
+  await expect(slide).toContainText('In “What if Truncate”, text is cut for good.');
   const whatIf = region(page, 'What if Spillway');
   await expect(slide).not.toContainText('Each month');
   await page.keyboard.type('10,000.00\n');

@@ -6,11 +6,13 @@ import { pricesOf } from '../../core/session/totals';
 import { usageWarnings } from '../../core/session/usage-gaps';
 import { figuresOf, twoCostsSentence } from '../what-if/figures';
 import { wrapSentence } from '../what-if/verdict';
-import { hasSucceeded, isImitation, type Side } from './sides';
+import { SAME } from './claim';
+import { hasSucceeded, isImitation, isWhatIf, type Side } from './sides';
+import { namesOf } from './verdict';
 
 /** What our policies do on sessions that we did not write. A test holds these to docs/performance.md. */
 export const ON_REAL_SESSIONS =
-  'Replayed under “Spillway”, 40 public coding sessions would have cost an estimated 12% less at the median (from 36% less to 9% more). ' +
+  'Replayed under “Spillway”, 40 public coding sessions would have cost an estimated 12% less than they did, at the median (from 36% less to 9% more). ' +
   'With the newest Claude models or a Claude Code subscription, that saving is zero. ' +
   'Under “Spillway live”, the default for your own agent, they would have cost 1% more.';
 const MEASURED_POLICIES = ['spillway', 'live'];
@@ -23,24 +25,46 @@ export function limitsOf(sides: readonly Side[]): string[] {
   const ours =
     sides.length > 1 ? starts.find(({ policy }) => MEASURED_POLICIES.includes(policy?.id ?? '')) : undefined;
   const sample = ours?.origin.type === 'scenario' ? 'one run of a task that we wrote' : 'one session';
+  const cutters = sides.filter(discardsText);
+  const luckyCutters = cutters.filter((side) => isWhatIf(side) && hasSucceeded(side));
+  const hasFailedByCutting = cutters.some(
+    ({ session, outcome }) => isImitation(session.start.policy) && outcome.standing === 'failed',
+  );
   return [
     starts.some(({ model }) => model === BUILT_IN) &&
       'The agent is a program of fixed rules, not a language model. It shows what a policy keeps within reach, and a real model may do better or worse.',
     starts.some(({ policy }) => isImitation(policy)) &&
-      'A policy that is named after a product is our imitation of how that product manages its context window. The real product was not run.',
+      'An imitation copies only how a product manages its context window. The real product was not run.' +
+        (hasFailedByCutting
+          ? ' Its model could often recover what was cut, by running the command again with a filter such as grep.'
+          : ''),
     starts.some(({ origin }) => origin.type === 'import' && !!origin.generated) &&
       'The transcript is a generated example, not a recording.',
     sides.some(({ totals }) => totals.basis === 'estimated') &&
       'A what-if replays the recorded actions, so it cannot show how the agent would have acted differently.',
-    !!ours && `This is ${sample}. ${ON_REAL_SESSIONS}`,
+    luckyCutters.length > 0 &&
+      `In ${namesOf(luckyCutters)}, text is cut for good. The agent quoted none of it later, but may still have relied on it.`,
+    !!ours && `This is ${sample}, and does not predict your bill. ${ON_REAL_SESSIONS}`,
     ...sides.map((side) => (sides.length === 1 || hasSucceeded(side)) && wrapCaveat(side)),
   ].filter((limit) => limit !== false);
 }
 
+/** Whether its policy cut a result and kept no copy. */
+const discardsText = ({ session }: Side): boolean =>
+  session.main.edits.some(
+    ({ edit, inserted }) =>
+      edit.by === 'policy' &&
+      edit.move === 'truncate' &&
+      !inserted.some(({ block }) => block.handles?.length),
+  );
+
+/** Only where `spillway wrap` would not give the cost that is shown. */
 function wrapCaveat({ name, session }: Side): string | false {
   const figures = figuresOf(session);
-  const sentence = figures && wrapSentence(figures);
-  return !!sentence && `${name}: ${sentence}`;
+  const wrap = figures?.controls?.wrap;
+  if (!wrap) return false;
+  const differs = Math.abs(wrap.costUsd - figures.replayed.costUsd) > SAME * figures.recorded.costUsd;
+  return (differs || !!wrap.bindsReasoning) && `${name}: ${wrapSentence(figures)}`;
 }
 
 /** How the figures were made, and where the sessions are not alike. */

@@ -8,7 +8,7 @@ import { obstacleOf, quoted, successesOf } from './verdict';
 /** One run of each cannot show a smaller difference in cost than this share. */
 const CLOSE = 0.05;
 /** A smaller change than this rounds to 0%. */
-const SAME = 0.005;
+export const SAME = 0.005;
 const LONGEST_POLICY = 40;
 
 /** A what-if's change in cost as a share of the original's, from its hopeful estimate to its cautious one. */
@@ -67,6 +67,15 @@ function whatIfClaim(ranked: readonly Side[], sides: readonly Side[]): string {
   const change = changeOf(best, sides);
   if (!change || change[1] > -SAME)
     return 'None of these policies would surely have made this session cheaper';
-  const policy = clip(policyLabel(best.session.start.policy ?? best), LONGEST_POLICY);
-  return `Under the policy “${policy}”, this session would have cost an estimated ${describeChange(change)}`;
+  // Naming one alone would call it the cheapest, which overlapping estimates do not show.
+  const rival = ranked.find((side) => {
+    const [least, most] = changeOf(side, sides) ?? [0, 0];
+    return side !== best && least < change[1] && most <= -SAME;
+  });
+  const named = rival ? [best, rival] : [best];
+  const ends = named.flatMap((side) => changeOf(side, sides)!);
+  const policies = named.map(
+    (side) => `“${clip(policyLabel(side.session.start.policy ?? side), LONGEST_POLICY)}”`,
+  );
+  return `Under the policy ${policies.join(' or ')}, this session would have cost an estimated ${describeChange([Math.min(...ends), Math.max(...ends)])}`;
 }

@@ -9,7 +9,7 @@ const EVERYONE = ['', '', 'Both', 'All three', 'All four'];
 
 /** Names are quoted, because a name such as "Keep everything" would be misread as part of the sentence. */
 export const quoted = ({ name }: Side): string => `“${name}”`;
-const namesOf = (sides: readonly Side[]): string => formatList(sides.map(quoted));
+export const namesOf = (sides: readonly Side[]): string => formatList(sides.map(quoted));
 
 const costsLess = (one: Side, other: Side): boolean =>
   one.cost[1] < other.cost[0] * (1 - TIE_SHARE) && formatCost(one.cost) !== formatCost(other.cost);

@@ -65,7 +65,7 @@ it('asks what went wrong in a log of your own, and says what the table is and is
   ]);
   expect(status).toBe(0);
   expect(stdout).toMatch(
-    /^Codex.* was made for a context limit of 200,000 tokens, so every policy here has that limit/,
+    /^Our imitation of Codex was made for a context limit of 200,000 tokens, so every policy here has that limit/,
   );
   expect(stdout).toMatch(/policy +your-log\n\(limit\) +200,000\nspillway +1\/1 .*\ncodex +0\/1 .*W\n/);
   expect(stdout).toContain('shows mechanisms, and is not a ranking');

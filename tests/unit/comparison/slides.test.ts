@@ -7,6 +7,7 @@ import { keyLinesOf } from '@/lib/analysis/comparison/key-lines';
 import { sidesOf } from '@/lib/analysis/comparison/sides';
 import { slidesOf } from '@/lib/analysis/comparison/slides';
 import { storyOf } from '@/lib/analysis/comparison/story';
+import { describeTreatment } from '@/components/present/wording';
 import { newContents } from '../payload/contents';
 import { runIncident } from '../scenarios/run-incident';
 import { burying, filler, Recording, replayOf } from '../what-if/recording';
@@ -48,6 +49,12 @@ describe('the incident', () => {
         ['pointer', 1, true],
         ['overflow', 0, false],
       ]);
+      expect(runs.map((_, side) => describeTreatment(story, side).replace(/[\d.]+ kB/, 'log'))).toEqual([
+        'Stored the log, and sent a piece without the line that matters.',
+        'Cut the log, and sent a piece without the line that matters.',
+        'Stored the log, and sent a note with the line that matters.',
+        'Could not fit the log into a request.',
+      ]);
     },
   );
 
@@ -55,7 +62,7 @@ describe('the incident', () => {
     const { story, sides } = await deckOf(await incidentUnder(['claude-code', 'codex']));
     expect([story.keyLines.length, story.lead.side, story.lead.keyLinesShown]).toEqual([1, 0, 0]);
     expect(claimOf(sides)).toBe('Only “Claude Code (imitation)” answered correctly');
-    expect(limitsOf(sides).join(' ')).toMatch(/not a language model.*The real product was not run/);
+    expect(limitsOf(sides).join(' ')).toMatch(/not a language model.*The real product was not run.*a filter/);
   });
 
   test('has no story of a result that both policies treat alike', async () => {
@@ -105,6 +112,23 @@ describe('a recorded session', () => {
     );
   });
 
+  test('names no single policy where two estimates overlap', async () => {
+    const { sides } = await under(burying('build-7731-x9', 3000), 'live');
+    const [original, whatIf] = sides;
+    const costing = (name: string, ...shares: number[]) => ({
+      ...whatIf,
+      session: Object.create(whatIf.session, {
+        start: { value: { ...whatIf.session.start, policy: { name } } },
+      }),
+      cost: shares.map((share) => share * original.cost[1]) as [number, number],
+    });
+    const claim = (...shares: number[]) =>
+      claimOf([original, costing('A', 0.5, 0.5), costing('B', ...shares)]);
+    expect(claim(0.4, 0.7)).toMatch(/^Under the policy “A” or “B”, .* 30% to 60% less$/);
+    expect(claim(0.6, 0.7)).toMatch(/^Under the policy “A”, .* 50% less$/);
+    expect(claim(0.4, 1.1)).toMatch(/^Under the policy “A”, .* 50% less$/);
+  });
+
   test('gives no money for a what-if whose calls could not be made', async () => {
     const { sides } = await under(filler(3000), 'masking', { budget: 4000 });
     expect(changeOf(sides[1], sides)).toBeUndefined();
@@ -138,6 +162,6 @@ test('the figures for real sessions are the published ones', () => {
     new RegExp(`^\\| \`${id}\` +\\| ([−+]\\d+%) +\\| (\\S+) to (\\S+)`, 'm').exec(page).slice(1);
   const inWords = (cell: string) => `${cell.slice(1)} ${cell.startsWith('+') ? 'more' : 'less'}`;
   const [median, least, most] = cellsOf('spillway').map(inWords);
-  expect(ON_REAL_SESSIONS).toContain(`${median} at the median (from ${least} to ${most})`);
+  expect(ON_REAL_SESSIONS).toContain(`${median} than they did, at the median (from ${least} to ${most})`);
   expect(ON_REAL_SESSIONS).toContain(`they would have cost ${inWords(cellsOf('live')[0])}.`);
 });

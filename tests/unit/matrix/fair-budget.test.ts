@@ -32,7 +32,7 @@ it('runs every preset by default, and ours at both budgets', async () => {
 
 it('says when a product has less than it was made for', () => {
   expect(budgetNote(['cursor', 'none'], 12_000)).toMatch(
-    /^Cursor was made for .*200,000 tokens, and has less/,
+    /^Our imitation of Cursor was made for .*200,000 tokens, and has less/,
   );
   expect(budgetNote(['cursor'], 1_000_000)).toBeUndefined();
   expect(budgetNote(['none'], 12_000)).toBeUndefined();

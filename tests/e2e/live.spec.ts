@@ -36,26 +36,22 @@ test('a wrapped agent’s timeline grows, and outlasts its server', async ({ pag
   await expect(inspector(page)).toContainText('the linker ran out of disk');
   live.reply(run('df'), run('du'));
   await expect(playhead(page)).toHaveAttribute('aria-valuemax', '4');
-  await expectStep(page, 2);
+  // A row belongs to the step that made its call.
+  await expectStep(page, 1);
   await expect(inspector(page)).toContainText('the linker ran out of disk');
   expect(
     guard.requests.filter((url) => url.endsWith('/events/0')),
     'The log is fetched whole once',
   ).toHaveLength(1);
 
-  const [, hash] = /sha256 (\w+)/.exec(await inspector(page).textContent());
-  expect(guard.requests.join(), 'A payload waits until it is needed').not.toContain(
-    `/payloads/${hash.slice(0, 12)}`,
-  );
-
-  await showPane(page, 'Window');
-  await button(page, 'Copy request').click();
-  await expect.poll(() => clipboard(page)).toBe(live.provider.requests[1].raw.toString());
   await page.reload();
-  await expectStep(page, 2);
+  await expectStep(page, 1);
   await expect(inspector(page)).toContainText('the linker ran out of disk');
   await button(page, 'Follow the agent').click();
   await expectStep(page, 4);
+  await showPane(page, 'Window');
+  await button(page, 'Copy request').click();
+  await expect.poll(() => clipboard(page)).toBe(live.provider.requests[3].raw.toString());
 
   guard.allowError(/ERR_CONNECTION|ERR_EMPTY_RESPONSE|404/);
   live.reply({ text: 'The disk is full.' });

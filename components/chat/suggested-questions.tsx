@@ -13,7 +13,10 @@ interface SuggestedQuestionsProps {
 
 /** Questions that fit the files, and that the built-in agent can answer. */
 export function SuggestedQuestions({ files, onPick }: SuggestedQuestionsProps): ReactNode {
-  const load = useCallback(async () => (files.length > 0 ? callEngine('suggestedQuestions', files) : []), [files]);
+  const load = useCallback(
+    async () => (files.length > 0 ? callEngine('suggestedQuestions', files) : []),
+    [files],
+  );
   const { value: questions = [], error, isPending } = useLoaded(load);
   if (isPending) return null;
   if (questions.length === 0) return <ErrorNotice error={error} />;

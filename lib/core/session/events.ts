@@ -129,7 +129,15 @@ const editSchema = z.object({
 export type Edit = z.infer<typeof editSchema>;
 
 /** With `unanswered`, the agent replied, but only to say that it cannot answer. */
-const STOP_REASONS = ['answered', 'unanswered', 'overflow', 'step-limit', 'no-progress', 'cancelled', 'error'] as const;
+const STOP_REASONS = [
+  'answered',
+  'unanswered',
+  'overflow',
+  'step-limit',
+  'no-progress',
+  'cancelled',
+  'error',
+] as const;
 export type StopReason = (typeof STOP_REASONS)[number];
 
 const capSchema = z.enum(['tokens', 'costUsd']);

@@ -42,7 +42,10 @@ export function* memoryFiles(view: View): Work<{ name: string; lines: Line[] }[]
   const files = [];
   for (const [at, { name, isOutline }] of filesIn(view).entries()) {
     const canRead = isOutline && view.offers('read_memory');
-    files.push({ name, lines: (canRead ? parseReply(yield* readFile(name)) : parseText(texts[at]?.[1] ?? '')).lines });
+    files.push({
+      name,
+      lines: (canRead ? parseReply(yield* readFile(name)) : parseText(texts[at]?.[1] ?? '')).lines,
+    });
   }
   return files;
 }

@@ -103,6 +103,8 @@ export class View {
     const { messages } = this.request;
     if (this.questions.length === 1) return this.said;
     const turn = messages.slice(messages.findLastIndex(isQuestion));
-    return turn.flatMap((message) => (message.role === 'assistant' || isSummary(message) ? message.text : [])).join('\n');
+    return turn
+      .flatMap((message) => (message.role === 'assistant' || isSummary(message) ? message.text : []))
+      .join('\n');
   }
 }

@@ -16,7 +16,9 @@ export const knowledgeSkill: Skill = {
   *answer(view) {
     const quotes = yield* fromNotes(view, withoutPoliteness(view.question));
     const opening = `${CANNOT_ANSWER}. I can only match words`;
-    return quotes.length > 0 ? [`${opening}.`, ...quotes].join('\n\n') : `${opening}, and found yours in no note or document.`;
+    return quotes.length > 0
+      ? [`${opening}.`, ...quotes].join('\n\n')
+      : `${opening}, and found yours in no note or document.`;
   },
 };
 
@@ -25,9 +27,13 @@ export function* fromNotes(view: View, question: string): Work<string[]> {
   const patterns = parseQuestion(question, []).terms.map(({ pattern }) => new RegExp(pattern, 'i'));
   const scoreOf = (text: string): number => patterns.filter((pattern) => pattern.test(text)).length;
   const quotes = (yield* memoryFiles(view)).flatMap(({ name, lines }) => {
-    const found = lines.filter(({ text }) => scoreOf(text) > 0).sort((a, b) => scoreOf(b.text) - scoreOf(a.text));
+    const found = lines
+      .filter(({ text }) => scoreOf(text) > 0)
+      .sort((a, b) => scoreOf(b.text) - scoreOf(a.text));
     const shown = found.slice(0, MOST_LINES).map(({ number, text }) => `Line ${number}: ${clip(text, 260)}`);
-    return shown.length > 0 ? [`Some lines of the memory file ${name} that mention your words:`, ...shown].join('\n') : [];
+    return shown.length > 0
+      ? [`Some lines of the memory file ${name} that mention your words:`, ...shown].join('\n')
+      : [];
   });
   if (!view.offers('search_knowledge') || !/[\p{L}\p{N}]/u.test(question)) return quotes;
 
@@ -36,6 +42,9 @@ export function* fromNotes(view: View, question: string): Work<string[]> {
   const { text, failed } = yield { tool: 'search_knowledge', args: { query }, why };
   if (failed) throw new DeadEnd(`${CANNOT_ANSWER}. My search failed: ${text}`);
   const passages = [...text.matchAll(/^\[(.*)\] #\d+.*((?:\nL\d+[:-] .*)+)/gm)].slice(0, MOST_PASSAGES);
-  const documents = passages.map(([, name, rows]) => `A passage of ${name}, in the knowledge base, that matches your words:${rows.replace(/^L(\d+)[:-]/gm, 'Line $1:')}`);
+  const documents = passages.map(
+    ([, name, rows]) =>
+      `A passage of ${name}, in the knowledge base, that matches your words:${rows.replace(/^L(\d+)[:-]/gm, 'Line $1:')}`,
+  );
   return [...quotes, ...documents];
 }

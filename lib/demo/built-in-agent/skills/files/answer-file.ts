@@ -3,21 +3,25 @@ import { DeadEnd, type Work } from '../../skill';
 import { kindOf } from './question/kinds';
 import { parse } from './question/parse';
 import { NotUnderstood, type Plan } from './question/plan';
-import { carryOut } from './records/carry-out';
+import { carryOut, type Answer } from './records/carry-out';
 import type { OpenFile } from './records/open-file';
-import { overview, testResults } from './records/overview';
-import { survey, withNamedValues } from './records/survey';
+import { outcome, overview, testResults } from './records/overview';
+import { mainListOf, survey, withNamedValues } from './records/survey';
 import type { Table } from './records/table';
 
-export function* answerFile(question: string, file: OpenFile): Work<string> {
+export function* answerFile(question: string, file: OpenFile): Work<Answer> {
   const kind = kindOf(question);
   const table = yield* survey(file);
   const isText = table.unit === 'line';
-  if (isText && (kind === 'testTotals' || kind === 'failedTests')) return testResults(file, kind === 'failedTests').join('\n');
-  const lines = kind === 'overview'
-      ? yield* overview(file, table)
+  if (isText && (kind === 'testTotals' || kind === 'failedTests'))
+    return { lines: testResults(file, kind === 'failedTests') };
+  if (isText && kind === 'outcome') return { lines: outcome(file) };
+  const notes = isText ? [] : caveats(file);
+  const answer =
+    kind === 'overview'
+      ? { lines: yield* overview(file, table) }
       : yield* carryOut(...(yield* planFor(kind === 'size' ? 'how many lines' : question, file, table)));
-  return [...lines, ...(isText ? [] : caveats(file))].join('\n');
+  return { ...answer, lines: [...answer.lines, ...notes] };
 }
 
 /** The file's values are searched for the question's words, unless it is understood without and names no value. */
@@ -34,13 +38,19 @@ function* planFor(question: string, file: OpenFile, table: Table): Work<[Plan, O
 }
 
 /** What the records leave out of the file. */
-function caveats({ name, summary }: OpenFile): string[] {
-  const [, damage] = /((?:Malformed JSON|The JSON is cut off).*?)\. (?:Digest|Not strict)/.exec(summary) ?? [];
+function caveats(file: OpenFile): string[] {
+  const { name, summary } = file;
+  const [, damage] =
+    /((?:Malformed JSON|The JSON is cut off).*?)\. (?:Digest|Not strict)/.exec(summary) ?? [];
   if (damage) throw new DeadEnd(`${name} is damaged, so I would be counting only a part of it. ${damage}.`);
-  const [, array] = / in (?:array|object) (\S+?)\.(?: |$)/.exec(summary) ?? [];
+  const array = mainListOf(file);
   const [, others] = /([\d,]+) (?:other lines?|lines? (?:is|are) not JSON)/.exec(summary) ?? [];
   return [
     ...(array ? [`The records are those under “${array}”.`] : []),
-    ...(others ? [`That leaves out ${others} ${others === '1' ? 'line that does' : 'lines that do'} not fit the rest, such as a title or a total.`] : []),
+    ...(others
+      ? [
+          `That leaves out ${others} ${others === '1' ? 'line that does' : 'lines that do'} not fit the rest, such as a title or a total.`,
+        ]
+      : []),
   ];
 }

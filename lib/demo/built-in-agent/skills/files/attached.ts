@@ -8,7 +8,8 @@ import type { View } from '../../view';
 import { withoutPoliteness } from './question/words';
 
 const ATTACHED = /(?:^|\n)Attached: (\[.*\])\s*$/;
-const BY_PLACE = /\b(?:the|my) (first|second|third|last|new|previous|earlier) (?:file|log|csv|attachment)\b(?! (?:line|entr|message|level|row))/i;
+const BY_PLACE =
+  /\b(?:the|my) (first|second|third|last|new|previous|earlier) (?:file|log|csv|attachment)\b(?! (?:line|entr|message|level|row))/i;
 
 const namesIn = (json = ''): string[] => z.array(z.string()).safeParse(parseJson(json)).data ?? [];
 
@@ -21,7 +22,8 @@ export const namesInWindow = (view: View): string[] => [...new Set(batchesIn(vie
 /** A summary may have taken the place of a message that brought files. open_file lists them all when it finds none. */
 export function* attachedNames(view: View): Work<string[]> {
   const names = namesInWindow(view);
-  const mayHaveLost = view.request.messages.some(isSummary) && (view.questions.length > 1 || names.length === 0);
+  const mayHaveLost =
+    view.request.messages.some(isSummary) && (view.questions.length > 1 || names.length === 0);
   if (!mayHaveLost) return names;
   const why = 'My history was summarised, so I ask which files are attached.';
   const { text } = yield { tool: 'open_file', args: { name: '' }, why };
@@ -37,24 +39,35 @@ export interface Asked {
 export function askedOf(view: View, all: string[]): Asked {
   let question = view.question.replace(ATTACHED, '');
   const named = new Set<string>();
-  const spellings = all.flatMap((name) => [name, name.replace(/^.*\//, '')].map((spelling) => ({ name, spelling })));
+  const spellings = all.flatMap((name) =>
+    [name, name.replace(/^.*\//, '')].map((spelling) => ({ name, spelling })),
+  );
   for (const { spelling } of spellings.sort((a, b) => b.spelling.length - a.spelling.length)) {
     // A name with no extension, such as "errors", may be just a word.
     if (!spelling.includes('.')) continue;
-    const pattern = new RegExp(`(?:(?:the )?file |the )?["“\`']?(?<![\\w./-])${escapeRegExp(spelling)}(?![\\w-]|\\.\\w)["”\`']?(?: file)?`, 'gi');
+    const pattern = new RegExp(
+      `(?:(?:the )?file |the )?["“\`']?(?<![\\w./-])${escapeRegExp(spelling)}(?![\\w-]|\\.\\w)["”\`']?(?: file)?`,
+      'gi',
+    );
     if (!pattern.test(question)) continue;
     question = question.replace(pattern, 'the file');
     for (const each of spellings) if (each.spelling === spelling) named.add(each.name);
   }
-  question = withoutPoliteness(question.replace(/^(?:in )?the file[:,] /i, '').replace(/the file(?:,| and) the file/g, 'the files'));
-  if (named.size > 0 || all.length === 1) return { question, names: all.filter((name) => named.size === 0 || named.has(name)) };
+  question = withoutPoliteness(
+    question.replace(/^(?:in )?the file[:,] /i, '').replace(/the file(?:,| and) the file/g, 'the files'),
+  );
+  if (named.size > 0 || all.length === 1)
+    return { question, names: all.filter((name) => named.size === 0 || named.has(name)) };
 
   const place = BY_PLACE.exec(question)?.[1].toLowerCase();
   const chosen = place && all.at({ first: 0, second: 1, third: 2, last: -1, new: -1 }[place] ?? -2);
   if (chosen) return { question: question.replace(BY_PLACE, 'the file'), names: [chosen] };
   const isAboutNewest = /\bthis (?:file|log|csv|one)\b/i.test(question);
   return {
-    question: question.replace(/\b(?:(?:in|of|for) )?(?:each|every|per) (?:file|log)\b(?! level)/i, 'in the files'),
+    question: question.replace(
+      /\b(?:(?:in|of|for) )?(?:each|every|per) (?:file|log)\b(?! level)/i,
+      'in the files',
+    ),
     names: (isAboutNewest && batchesIn(view).at(-1)) || all,
   };
 }

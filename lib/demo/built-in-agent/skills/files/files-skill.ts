@@ -10,6 +10,8 @@ import { answerFile } from './answer-file';
 import { askedOf, attachedNames, namesInWindow, type Asked } from './attached';
 import { kindOf } from './question/kinds';
 import { NotUnderstood } from './question/plan';
+import type { Answer } from './records/carry-out';
+import { counted } from './records/rows';
 import { describeFile, openSource } from './records/open-file';
 import { loadSql } from './records/query';
 import { searchesWorthKeeping, searchFiles } from './search-files';
@@ -27,12 +29,17 @@ const OFFER = 'I am a program with fixed rules. A language model may be able to 
 export const filesSkill: Skill = {
   suits: (view) => view.offers('open_file'),
   async prepare({ request }) {
-    const isInWindow = request.messages.some((message) => message.role === 'tool' && message.tool === 'open_file' && !parsePointer(message.text));
+    const isInWindow = request.messages.some(
+      (message) => message.role === 'tool' && message.tool === 'open_file' && !parsePointer(message.text),
+    );
     if (isInWindow || request.messages.some(({ text }) => text.includes('open_file{'))) await loadSql();
   },
   *answer(view) {
     const all = yield* attachedNames(view);
-    const reply = all.length > 0 ? yield* answer(view, askedOf(view, all), all) : `${CANNOT_ANSWER}. No file is attached.`;
+    const reply =
+      all.length > 0
+        ? yield* answer(view, askedOf(view, all), all)
+        : `${CANNOT_ANSWER}. No file is attached.`;
     // The answer is ready, so this step's notes need not be said.
     view.remarks.length = 0;
     return reply;
@@ -50,7 +57,8 @@ const termsOf = (question: string): ReturnType<typeof parseQuestion> =>
 function* answer(view: View, asked: Asked, all: string[]): Work<string> {
   const { question, names } = asked;
   const kind = kindOf(question);
-  if (kind === 'files' && (all.length > 1 || /attach/i.test(question))) return `I have ${plural(all.length, 'file')}: ${formatList(all)}.`;
+  if (kind === 'files' && (all.length > 1 || /attach/i.test(question)))
+    return `I have ${plural(all.length, 'file')}: ${formatList(all)}.`;
   if (kind === 'cause' || kind === 'outliers') {
     const found = yield* searchFiles(view, names, termsOf(question));
     return QUOTES.test(found) ? found : [`${CANNOT_ANSWER}.`, found, OFFER].join('\n\n');
@@ -68,13 +76,15 @@ function* answer(view: View, asked: Asked, all: string[]): Work<string> {
   }
   const terms = termsOf(question);
   const isSearchable = kind !== 'overview' && (terms.terms.length > 0 || terms.isAboutTrouble);
-  const found = isSearchable ? [yield* searchFiles(view, names, terms), ...(yield* fromNotes(view, question))] : [];
+  const found = isSearchable
+    ? [yield* searchFiles(view, names, terms), ...(yield* fromNotes(view, question))]
+    : [];
   return [`${CANNOT_ANSWER}. ${reason}`, ...found, OFFER].join('\n\n');
 }
 
 /** A file that the question does not fit is passed over, but one that could not be read leaves it unanswered. */
 function* answerEach(view: View, { question, names }: Asked): Work<{ answer: string } | { reason: string }> {
-  const answers: string[] = [];
+  const answers: Answer[] = [];
   const misfits = new Map<string, string>();
   for (const name of names) {
     try {
@@ -88,8 +98,28 @@ function* answerEach(view: View, { question, names }: Asked): Work<{ answer: str
   }
   if (answers.length === 0) {
     const reasons = new Set(misfits.values());
-    return { reason: reasons.size === 1 ? [...reasons][0] : [...misfits].map(([name, why]) => `\n${name}: ${why}`).join('') };
+    return {
+      reason:
+        reasons.size === 1
+          ? [...reasons][0]
+          : [...misfits].map(([name, why]) => `\n${name}: ${why}`).join(''),
+    };
   }
-  const opening = answers.length > 1 ? ['I took each file on its own.'] : [];
-  return { answer: [...opening, ...answers, ...[...misfits].map(([name, why]) => `I have no answer for ${name}. ${why}`)].join('\n\n') };
+  const opening = answers.length > 1 ? [grandTotal(answers) ?? 'I took each file on its own.'] : [];
+  return {
+    answer: [
+      ...opening,
+      ...answers.map(({ lines }) => lines.join('\n')),
+      ...[...misfits].map(([name, why]) => `I have no answer for ${name}. ${why}`),
+    ].join('\n\n'),
+  };
+}
+
+/** The sum of the files' counts, if all count the same thing. */
+function grandTotal(answers: Answer[]): string | undefined {
+  const counts = answers.flatMap(({ count }) => count ?? []);
+  if (counts.length < answers.length || new Set(counts.map(({ scope }) => counted(scope, 0))).size > 1)
+    return undefined;
+  const sum = counts.reduce((total, { value }) => total + value, 0);
+  return `Together, these ${counts.length} files have ${counted(counts[0].scope, sum)}.`;
 }

@@ -36,12 +36,20 @@ export function quoteLines(name: string, question: Question, lines: Line[]): Rep
   const subject = subjectOf(question);
   if (lines.length === 0)
     return { lines, text: `I found nothing in ${name}: no lines that I saw ${subject}.` };
+  const isCause = question.isAboutTrouble && question.terms.length === 0;
   const quotes = lines.map((line) => quote(line, question));
-  return { lines, text: [`Some lines of ${name} that ${subject}:`, ...quotes].join('\n') };
+  return {
+    lines,
+    text: [
+      `Some lines of ${name} that ${subject}${isCause ? ', with the likeliest cause first' : ''}:`,
+      ...quotes,
+    ].join('\n'),
+  };
 }
 
 function subjectOf({ isAboutTrouble, terms }: Question): string {
-  if (terms.length > 0) return `mention ${quoteTerms(terms, 'or')}${isAboutTrouble ? ', or report a failure' : ''}`;
+  if (terms.length > 0)
+    return `mention ${quoteTerms(terms, 'or')}${isAboutTrouble ? ', or report a failure' : ''}`;
   return isAboutTrouble ? 'report a failure' : 'stand out';
 }
 

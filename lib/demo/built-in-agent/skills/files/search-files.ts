@@ -16,39 +16,39 @@ const LINES_NOTED = 3;
 const FILE_DONE = 'The best lines of file {file} for “{topic}” are “{numbers}”.';
 
 export function* searchFiles(view: View, names: string[], question: Question): Work<string> {
-    const topic = topicOf(question);
-    const saved = savedReports(view, question);
+  const topic = topicOf(question);
+  const saved = savedReports(view, question);
 
-    // The agent notes the best lines of each file, since its searches may leave the window before it answers.
-    const noted = notesOf(view, FILE_DONE).filter((found) => found.topic === topic);
-    const done = new Map(noted.map(({ file, numbers }) => [Number(file) - 1, numbers]));
-    for (let index = Math.max(-1, ...done.keys()) + 1; index < names.length; index++) {
-      const { lines } = yield* examine(view, names[index], question);
-      const numbers =
-        lines
-          .flatMap(({ number }) => number ?? [])
-          .slice(0, LINES_NOTED)
-          .join(', ') || 'none';
-      done.set(index, numbers);
-      note(view, FILE_DONE, { file: String(index + 1), topic, numbers });
-    }
+  // The agent notes the best lines of each file, since its searches may leave the window before it answers.
+  const noted = notesOf(view, FILE_DONE).filter((found) => found.topic === topic);
+  const done = new Map(noted.map(({ file, numbers }) => [Number(file) - 1, numbers]));
+  for (let index = Math.max(-1, ...done.keys()) + 1; index < names.length; index++) {
+    const { lines } = yield* examine(view, names[index], question);
+    const numbers =
+      lines
+        .flatMap(({ number }) => number ?? [])
+        .slice(0, LINES_NOTED)
+        .join(', ') || 'none';
+    done.set(index, numbers);
+    note(view, FILE_DONE, { file: String(index + 1), topic, numbers });
+  }
 
-    const reports: string[] = [];
-    for (const [index, name] of names.entries()) {
-      const again = replay(examine(view, name, question), view);
-      const known = again.done ? again.value.text : saved[index];
-      reports.push(known ?? (yield* requote(view, name, question, done.get(index))).text);
-    }
+  const reports: string[] = [];
+  for (const [index, name] of names.entries()) {
+    const again = replay(examine(view, name, question), view);
+    const known = again.done ? again.value.text : saved[index];
+    reports.push(known ?? (yield* requote(view, name, question, done.get(index))).text);
+  }
   return reports.join('\n\n');
 }
 
 export function searchesWorthKeeping(view: View, names: string[], question: Question): WorthKeeping {
-    const saved = savedReports(view, question);
-    const reports = names.map((name, index) => {
-      const again = replay(examine(view, name, question), view);
-      return again.done ? again.value.text : (saved[index] ?? null);
-    });
-    return reports.some(Boolean) ? { state: reportsLine(question, reports) } : {};
+  const saved = savedReports(view, question);
+  const reports = names.map((name, index) => {
+    const again = replay(examine(view, name, question), view);
+    return again.done ? again.value.text : (saved[index] ?? null);
+  });
+  return reports.some(Boolean) ? { state: reportsLine(question, reports) } : {};
 }
 
 const examine = (view: View, name: string, question: Question): Work<Report> =>

@@ -4,7 +4,13 @@ import { LEVEL, isYes, literal, TEXT, type Cell, type Field, type Table } from '
 import { refuse, type Condition } from './plan';
 
 const SIGNS = { '=': 'is', '>': 'is over', '<': 'is under', '>=': 'is at least', '<=': 'is at most' };
-const DATE_SIGNS = { '=': 'is in', '>': 'is after', '<': 'is before', '>=': 'is in or after', '<=': 'is in or before' };
+const DATE_SIGNS = {
+  '=': 'is in',
+  '>': 'is after',
+  '<': 'is before',
+  '>=': 'is in or after',
+  '<=': 'is in or before',
+};
 
 export type Sign = keyof typeof SIGNS;
 
@@ -15,7 +21,8 @@ const either = (values: Cell[]): string => values.map((value) => `“${value}”
 /** SQL for a field as a number. A sum or a maximum that left out "12 kg" would be wrong, so that is refused. */
 export function numberOf({ name, number, oddValue }: Field): string {
   if (!number) refuse(`The column ${name} does not hold numbers.`);
-  if (oddValue !== undefined) refuse(`The column ${name} holds values that are not plain numbers, such as “${oddValue}”.`);
+  if (oddValue !== undefined)
+    refuse(`The column ${name} holds values that are not plain numbers, such as “${oddValue}”.`);
   return number;
 }
 
@@ -53,7 +60,14 @@ export function dated(field: Field, sign: Sign, start: string): Condition {
 
 /** With `orNothing`, as in "no comments", a zero counts too. */
 export function blank(field: Field, orNothing: boolean): Condition {
-  const marks = ['', 'n/a', 'null', 'nan', ...(field.type === 'text' ? [] : ['na', '-', '?', '[]']), ...(orNothing ? ['none', '<none>'] : [])];
+  const marks = [
+    '',
+    'n/a',
+    'null',
+    'nan',
+    ...(field.type === 'text' ? [] : ['na', '-', '?', '[]']),
+    ...(orNothing ? ['none', '<none>'] : []),
+  ];
   const isZero = orNothing && field.number ? ` OR ${field.number} = 0` : '';
   return {
     sql: `(lower(trim(coalesce(${field.sql}, ''))) IN (${marks.map(literal).join(', ')})${isZero})`,
@@ -65,11 +79,18 @@ export function blank(field: Field, orNothing: boolean): Condition {
 
 export function containing(text: string, isQuoted: boolean, table: Table, field?: Field): Condition {
   const isText = table.unit === 'line';
-  if (!isText && !field && table.unit === 'record') refuse(`Name the field in which I should look for “${text}”.`);
-  const where = isText ? TEXT.sql : (field?.sql ?? `concat_ws(char(10), ${table.columns.map(quoted).join(', ')})`);
+  if (!isText && !field && table.unit === 'record')
+    refuse(`Name the field in which I should look for “${text}”.`);
+  const where = isText
+    ? TEXT.sql
+    : (field?.sql ?? `concat_ws(char(10), ${table.columns.map(quoted).join(', ')})`);
   // SQLite folds the case of English letters only.
-  const anyCase = [...text].map((letter) => `[${letter.toLowerCase()}${letter.toUpperCase()}]`.replace('[^^]', '^').replace('[]]]', ']'));
-  const sql = /^[ -~]*$/.test(text) ? `instr(lower(${where}), ${literal(text.toLowerCase())})` : `${where} GLOB ${literal(`*${anyCase.join('')}*`)}`;
+  const anyCase = [...text].map((letter) =>
+    `[${letter.toLowerCase()}${letter.toUpperCase()}]`.replace('[^^]', '^').replace('[]]]', ']'),
+  );
+  const sql = /^[ -~]*$/.test(text)
+    ? `instr(lower(${where}), ${literal(text.toLowerCase())})`
+    : `${where} GLOB ${literal(`*${anyCase.join('')}*`)}`;
   return {
     sql,
     words: isText ? `containing “${text}”` : `${field?.name ?? 'some column'} contains “${text}”`,
@@ -91,7 +112,10 @@ export function negated({ sql, words, field, phrase }: Condition): Condition {
     sql: isNumber ? `NOT (${sql})` : `NOT coalesce(${sql}, 0)`,
     words: /^(containing|labelled) /.test(words)
       ? `not ${words}`
-      : words.replace(/^some column contains|(?<= )(?:is|contains)(?= )/, (verb) => ({ is: 'is not', contains: 'does not contain' })[verb] ?? 'no column contains'),
+      : words.replace(
+          /^some column contains|(?<= )(?:is|contains)(?= )/,
+          (verb) => ({ is: 'is not', contains: 'does not contain' })[verb] ?? 'no column contains',
+        ),
     field,
     phrase,
     suitsOnlyRows: true,
@@ -99,5 +123,9 @@ export function negated({ sql, words, field, phrase }: Condition): Condition {
 }
 
 export function both(first: Condition, second: Condition): Condition {
-  return { ...first, sql: `${first.sql} AND ${second.sql}`, words: `${first.words} and ${second.words.replace(`${second.field?.name} is `, '')}` };
+  return {
+    ...first,
+    sql: `${first.sql} AND ${second.sql}`,
+    words: `${first.words} and ${second.words.replace(`${second.field?.name} is `, '')}`,
+  };
 }

@@ -1,7 +1,19 @@
 // Finds the phrases that choose rows, such as "failed", "over 100" or "in March 2024", and makes each a condition.
 import { formatList } from '../../../../../core/text/format';
-import { best, isFlag, isId, isMeasure, mainDate, onlyOne, ownWords, type Field, type Table } from '../records/table';
-import { blank, both, compared, containing, dated, flagged, isSign, labelled, negated, oneOf, type Sign } from './conditions';
+import { best, isFlag, isId, mainDate, onlyOne, ownWords, type Field, type Table } from '../records/table';
+import {
+  blank,
+  both,
+  compared,
+  containing,
+  dated,
+  flagged,
+  isSign,
+  labelled,
+  negated,
+  oneOf,
+  type Sign,
+} from './conditions';
 import { isRowNoun } from './names';
 import { refuse, type Condition } from './plan';
 import { isLinked, type Token } from './tokens';
@@ -15,7 +27,7 @@ const IDENTIFIER = /^(?=\S+$)(?:.*(?:\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|_|\/\w|\d\.
 /** The tokens of a phrase, by their part in its pattern. */
 type Parts = Partial<Record<string, Token>>;
 
-/** A pattern is a list of tags. `a|b` is either, `?` marks one that may be absent, and `name:` names a part. */
+/** A pattern is a list of tags. `a|b` is either, `?` marks one that may be absent, and `name:` names a part. `next` only looks ahead. */
 type Filter = [pattern: string, build: (parts: Parts, table: Table) => Condition | undefined | false];
 
 const SIGN = 'sign:=|>|<|>=|<=';
@@ -25,52 +37,107 @@ const PHRASE = 'phrase:quote|unknown|test|value|number';
 const FILTERS: Filter[] = [
   [`field? not? contains literal? ${PHRASE} where:field?`, contains],
   [`literal ${PHRASE}`, contains],
-  [`${PHRASE} not? appears`, (parts, table) => parts.phrase!.tag !== 'value' && parts.phrase!.tag !== 'test' && contains(parts, table)],
+  [
+    `${PHRASE} not? appears`,
+    (parts, table) => parts.phrase!.tag !== 'value' && parts.phrase!.tag !== 'test' && contains(parts, table),
+  ],
   ['field? between? from:date|number and? to:date|number', range],
   ['field? side:before|after|since? when:date|number', period],
-  [`field not? ${SIGN} number unit:field?`, ({ field, not, sign, number, unit }) =>
-    (!unit || unit.field === field!.field) && negatedIf(not, equalOr(field!.field!, sign!.tag as Sign, number!))],
-  [`field not? ${SIGN} number`, ({ field, not, sign, number }) => negatedIf(not, equalOr(field!.field!, sign!.tag as Sign, number!))],
-  [`${SIGN} number field`, ({ sign, number, field }) => !isLinked(field!) && compared(field!.field!, sign!.tag as Sign, number!.digits!)],
+  [
+    `field not? ${SIGN} number unit:field|unknown`,
+    ({ field, not, sign, number, unit }) =>
+      (unit!.field === field!.field || ownWords(field!.field!).endsWith(` ${unit!.text.toLowerCase()}`)) &&
+      negatedIf(not, equalOr(field!.field!, sign!.tag as Sign, number!)),
+  ],
+  [
+    `field not? ${SIGN} number`,
+    ({ field, not, sign, number }) => negatedIf(not, equalOr(field!.field!, sign!.tag as Sign, number!)),
+  ],
+  [
+    `${SIGN} number field`,
+    ({ sign, number, field }) =>
+      !isLinked(field!) && compared(field!.field!, sign!.tag as Sign, number!.digits!),
+  ],
   ['field number side:orMore|orLess', orBeyond],
   ['number side:orMore|orLess field', orBeyond],
-  ['field not? number', ({ field, not, number }) =>
-    number!.before.every((word) => /^(is|are|was|were|of|at|an?)$/.test(word)) && !/^(max|min)/.test(number!.text) && negatedIf(not, equalOr(field!.field!, '=', number!))],
-  ['number field', ({ number, field }) =>
-    field!.field!.type === 'number' && !isLinked(field!) && number!.before.some((word) => /^(ha(s|ve|d)|with)$/.test(word)) && equalOr(field!.field!, '=', number!)],
-  [`${SIGN} number next:rows|field|unknown?`, ({ sign, number, next }, { fields }) => {
-    const field = onlyOne(fields.filter(isMeasure));
-    return !next && field && compared(field, sign!.tag as Sign, number!.digits!);
-  }],
+  [
+    'field not? number',
+    ({ field, not, number }) =>
+      number!.before.every((word) => /^(is|are|was|were|of|at|an?)$/.test(word)) &&
+      negatedIf(not, equalOr(field!.field!, '=', number!)),
+  ],
+  [
+    'number field',
+    ({ number, field }) =>
+      field!.field!.type === 'number' &&
+      !isLinked(field!) &&
+      number!.before.some((word) => /^(ha(s|ve|d)|with)$/.test(word)) &&
+      equalOr(field!.field!, '=', number!),
+  ],
   ['rows number', byId],
-  ['field =? truth:true|false', ({ field, truth }) => isFlag(field!.field!) && flagged(field!.field!, truth!.tag === 'true')],
+  [
+    'field =? truth:true|false',
+    ({ field, truth }) => isFlag(field!.field!) && flagged(field!.field!, truth!.tag === 'true'),
+  ],
   ['not:not|no? flag', ({ not, flag }) => flagged(flag!.field!, !not)],
   ['field not? blank', ({ field, not }) => negatedIf(not, blank(field!.field!, false))],
   ['blank field', ({ field }) => blank(field!.field!, false)],
-  ['not:no|not any? field', ({ not, field }) =>
-    !isFlag(field!.field!) && (not!.tag === 'no' || field!.before.some((word) => /^ha(ve|d)$/.test(word))) && blank(field!.field!, true)],
-  ['field not? =? value', ({ field, not, value }) => {
-    const match = value!.matches!.find((each) => each.field === field!.field);
-    // "The manager of Ada" is not "the manager Ada".
-    const isOwner = value!.before.some((word) => /^(of|for)$/.test(word)) && value!.matches!.length > 1;
-    return match && !isOwner && negatedIf(not, oneOf(match.field, match.values));
-  }],
-  ['value field', ({ value, field }) => {
-    const match = value!.matches!.find((each) => each.field === field!.field);
-    return match && field!.before.every((word) => /^(as|the|an?)$/.test(word)) && oneOf(match.field, match.values);
-  }],
-  ['=? value', ({ value }) => {
-    const matches = best(value!.matches!, ({ field }) => field.depth);
-    const match = onlyOne(matches) ?? refuse(`“${value!.text}” is in the columns ${formatList(matches.slice(0, 5).map(({ field }) => field.name))}. Name one.`);
-    return oneOf(match.field, match.values);
-  }],
-  ['phrase:quote|unknown', (parts, table) => (parts.phrase!.tag === 'quote' || (table.unit === 'line' && IDENTIFIER.test(parts.phrase!.text))) && contains(parts, table)],
+  // "Do not have status failed" goes on to say which status.
+  [
+    'not:no|not any? field next:=|>|<|>=|<=|between|number|value|quote|contains?',
+    ({ not, field, next }) =>
+      (!next ||
+        (next.tag === 'value' &&
+          !next.matches!.some((match) => match.field === field!.field) &&
+          isLinked(next))) &&
+      !isFlag(field!.field!) &&
+      (not!.tag === 'no' || field!.before.some((word) => /^ha(ve|d)$/.test(word))) &&
+      blank(field!.field!, true),
+  ],
+  [
+    'field not? =? value',
+    ({ field, not, value }) => {
+      const match = value!.matches!.find((each) => each.field === field!.field);
+      // "The manager of Ada" is not "the manager Ada".
+      const isOwner = value!.before.some((word) => /^(of|for)$/.test(word)) && value!.matches!.length > 1;
+      return match && !isOwner && negatedIf(not, oneOf(match.field, match.values));
+    },
+  ],
+  [
+    'value field',
+    ({ value, field }) => {
+      const match = value!.matches!.find((each) => each.field === field!.field);
+      return (
+        match &&
+        field!.before.every((word) => /^(as|the|an?)$/.test(word)) &&
+        oneOf(match.field, match.values)
+      );
+    },
+  ],
+  [
+    '=? value',
+    ({ value }) => {
+      const matches = best(value!.matches!, ({ field }) => field.depth);
+      const match =
+        onlyOne(matches) ??
+        refuse(
+          `“${value!.text}” is in the columns ${formatList(matches.slice(0, 5).map(({ field }) => field.name))}. Name one.`,
+        );
+      return oneOf(match.field, match.values);
+    },
+  ],
+  [
+    'phrase:quote|unknown',
+    (parts, table) =>
+      (parts.phrase!.tag === 'quote' || (table.unit === 'line' && IDENTIFIER.test(parts.phrase!.text))) &&
+      contains(parts, table),
+  ],
 ];
 
 /** Puts a token with the tag `test` in place of each phrase that chooses rows. */
 export function withFilters(tokens: Token[], table: Table): Token[] {
   const result: Token[] = [];
-  for (let at = 0; at < tokens.length; ) {
+  for (let at = 0; at < tokens.length;) {
     const { length, condition } = filterAt(tokens, at, table) ?? { length: 1 };
     result.push(condition ? { ...tokens[at], tag: 'test', condition } : tokens[at]);
     at += length;
@@ -78,7 +145,11 @@ export function withFilters(tokens: Token[], table: Table): Token[] {
   return withNegations(withAlternatives(result));
 }
 
-function filterAt(tokens: Token[], start: number, table: Table): { length: number; condition?: Condition } | undefined {
+function filterAt(
+  tokens: Token[],
+  start: number,
+  table: Table,
+): { length: number; condition?: Condition } | undefined {
   for (const [pattern, build] of FILTERS) {
     const parts: Parts = {};
     let at = start;
@@ -91,7 +162,8 @@ function filterAt(tokens: Token[], start: number, table: Table): { length: numbe
     if (!condition) continue;
     // A column that a pattern allowed for, but that the condition is not about, is left for the rest of the question.
     if (parts.field && parts.field.field !== condition.field) continue;
-    return { length: at - start - Number(!!parts.where && parts.where.field !== condition.field), condition };
+    const isLastUnused = !!parts.next || (!!parts.where && parts.where.field !== condition.field);
+    return { length: at - start - Number(isLastUnused), condition };
   }
   return undefined;
 }
@@ -104,10 +176,23 @@ function withAlternatives(tokens: Token[]): Token[] {
     const [a, b] = [result[at]?.condition, token.condition];
     if (a?.values && b?.values && a.field === b.field) {
       const values = [...new Set([...a.values, ...b.values])];
-      const { looser: _, ...condition } = a.looser ? labelled(values as string[], '') : oneOf(a.field!, values);
-      result.splice(at, 2, { ...result[at], condition, isPair: result.at(-1)!.tag !== 'or' || result.at(-1)!.text !== 'or' });
-    } else if (a && b && result.at(-1)!.tag === 'and') result.splice(-1, 1, token);
-    else result.push(token);
+      const { looser: _, ...condition } = a.looser
+        ? labelled(values as string[], '')
+        : oneOf(a.field!, values);
+      result.splice(at, 2, {
+        ...result[at],
+        condition,
+        isPair: result.at(-1)!.tag !== 'or' || result.at(-1)!.text !== 'or',
+      });
+    } else if (
+      a &&
+      b &&
+      result.at(-1)!.tag === 'and' &&
+      (isLinked(token) || token.field || /^(contain|mention)/.test(result[at].text))
+    ) {
+      // A bare "errors and exceptions" means either, so only an "and" that starts a new clause means both.
+      result.splice(-1, 1, token);
+    } else result.push(token);
   }
   return result;
 }
@@ -121,42 +206,64 @@ function withNegations(tokens: Token[]): Token[] {
   });
 }
 
-const negatedIf = (not: Token | undefined, condition: Condition): Condition => (not ? negated(condition) : condition);
+const negatedIf = (not: Token | undefined, condition: Condition): Condition =>
+  not ? negated(condition) : condition;
 
 const equalOr = (field: Field, sign: Sign, { digits, text }: Token): Condition => {
   if (sign !== '=' || field.type === 'number') return compared(field, sign, digits!);
-  return field.named?.some((value) => String(value) === text) ? oneOf(field, [text]) : refuse(`The column ${field.name} has no value “${text}”.`);
+  return field.named?.some((value) => String(value) === text)
+    ? oneOf(field, [text])
+    : refuse(`The column ${field.name} has no value “${text}”.`);
 };
 
 function orBeyond({ field, number, side }: Parts): Condition {
   return compared(field!.field!, side!.tag === 'orMore' ? '>=' : '<=', number!.digits!);
 }
 
-function contains({ field, not, contains: verb, literal, phrase, where }: Parts, table: Table): Condition | undefined {
+function contains(
+  { field, not, contains: verb, literal, phrase, where }: Parts,
+  table: Table,
+): Condition | undefined {
   const { tag, text, before, condition } = phrase!;
-  const isQuoted = tag === 'quote' || !!literal;
+  const isQuoted = tag === 'quote' || (!!literal && !text.includes(' '));
   const isMention = !verb || /^(mention|refer|search|look|grep)/i.test(verb.text);
   const isPlural = /^\p{Ll}+$/u.test(text) && singular(text) !== text && text.endsWith('s');
   if (!isQuoted && tag === 'test' && isPlural) return negatedIf(not, condition!);
   // "An address" and "numbers" are kinds of thing, and not text to look for.
   if (!isQuoted && (before.some((word) => /^an?$/.test(word)) || (isPlural && !isMention))) return undefined;
-  const column = table.unit === 'line' ? undefined : [where, field].find((each) => each?.field?.type === 'text')?.field;
-  return negatedIf(not, containing(!isQuoted && isPlural ? text.replace(/(ie|e)?s$/, '') : text, isQuoted, table, column));
+  const column =
+    table.unit === 'line' ? undefined : [where, field].find((each) => each?.field?.type === 'text')?.field;
+  return negatedIf(
+    not,
+    containing(!isQuoted && isPlural ? text.replace(/(ie|e)?s$/, '') : text, isQuoted, table, column),
+  );
 }
 
 /** "Order 1042", where one column of ids has that number. */
 function byId({ rows, number }: Parts, { fields }: Table): Condition | undefined {
   if (isLinked(number!) || (isRowNoun(rows!.text.toLowerCase()) && !rows!.field)) return undefined;
-  const holders = fields.filter((field) => field.depth === 0 && field.isUnique && isId(field) && field.named?.some((value) => String(value) === number!.text));
+  const holders = fields.filter(
+    (field) =>
+      field.depth === 0 &&
+      field.isUnique &&
+      isId(field) &&
+      field.named?.some((value) => String(value) === number!.text),
+  );
   const field = rows!.field ?? onlyOne(holders);
   return field && equalOr(field, '=', number!);
 }
 
 const isDate = (token: Token): boolean => token.tag === 'date' || YEAR.test(token.text);
 
-function inTime(named: Field | undefined, sign: Sign, { tag, digits }: Token, { fields, unit }: Table): Condition {
+function inTime(
+  named: Field | undefined,
+  sign: Sign,
+  { tag, digits }: Token,
+  { fields, unit }: Table,
+): Condition {
   if (unit === 'line') refuse('I cannot choose the lines of a text by their date.');
-  const year = tag === 'number' && fields.find((field) => field.type === 'number' && ownWords(field) === 'year');
+  const year =
+    tag === 'number' && fields.find((field) => field.type === 'number' && ownWords(field) === 'year');
   if (named?.type !== 'date' && year) return compared(year, sign, digits!);
   const field = named?.type === 'date' ? named : mainDate(fields);
   return dated(field ?? refuse(noDate(fields)), sign, digits!);
@@ -170,7 +277,10 @@ export function noDate(fields: Field[]): string {
 }
 
 function period({ field, side, when }: Parts, table: Table): Condition | undefined {
-  const isIn = when!.tag === 'date' ? !when!.before.includes('to') : when!.before.some((word) => /^(in|during|for|from)$/.test(word));
+  const isIn =
+    when!.tag === 'date'
+      ? !when!.before.includes('to')
+      : when!.before.some((word) => /^(in|during|for|from)$/.test(word));
   if (!isDate(when!) || !(side || isIn)) return undefined;
   return inTime(field?.field, side ? DATE_SIGNS[side.tag]! : '=', when!, table);
 }

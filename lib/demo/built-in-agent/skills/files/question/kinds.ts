@@ -2,9 +2,11 @@
 
 const FILE = String.raw`(?:it|this|(?:this|the|my|these|both) (?:whole |attached )?(?:\w+ )?(?:files?|logs?|csv|tsv|jsonl?|table|spreadsheet|data|data ?set|document|doc|text|output|archive|zip))`;
 const IN_FILE = `(?: (?:in|of|with|from|about) ${FILE}| here)?`;
-const TOOLS = 'jenkins|github|actions|gitlab|travis|circleci|ci|maven|gradle|docker|npm|nightly|test|unit|last|latest';
+const TOOLS =
+  'jenkins|github|actions|gitlab|travis|circleci|ci|maven|gradle|docker|npm|nightly|test|unit|last|latest';
 const RUN = `(?:it|this|things|(?:(?:the|my|this|our) )?(?:(?:${TOOLS}) )*(?:build|job|run|ci|pipeline|workflow|tests?|test suite|deploy|deployment|app|application|program|process|service|server|script|compilation|step|check)s?)`;
-const FAIL = '(?:fail|failed|failing|crash|crashed|crashing|break|broke|broken|breaking|die|died|red|go wrong|not (?:work|working|pass|passing))';
+const FAIL =
+  '(?:fail|failed|failing|crash|crashed|crashing|break|broke|broken|breaking|die|died|red|go wrong|not (?:work|working|pass|passing))';
 const FAULT = '(?:(?:the|this) )?(?:(?:build|test|job) )?(?:failures?|crash|problems?|errors?)';
 
 const KINDS = {
@@ -15,12 +17,19 @@ const KINDS = {
     `what (?:kind of (?:data|file) )?(?:does ${FILE} (?:contain|hold|have|show)|is (?:in )?${FILE})`,
   ],
   size: [`how (?:big|large|long) is ${FILE}`],
-  files: ['(?:how many|which|what|list(?: the)?) files(?: are (?:there|attached)| did i attach| do you have)?' + IN_FILE],
+  files: [
+    '(?:how many|which|what|list(?: the)?) files(?: are (?:there|attached)| did i attach| do you have)?' +
+      IN_FILE,
+  ],
   testTotals: [
     `how many tests(?: are there| (?:were |have )?(?:failed|passed|skipped|run|ran)(?: and (?:how many )?(?:failed|passed))?| are (?:failing|passing)| did not pass)?(?: in total)?${IN_FILE}`,
     `did (?:all )?(?:the |any |my )?tests? (?:all )?(?:pass|fail)${IN_FILE}`,
   ],
-  failedTests: [`(?:which|what) tests? (?:failed|(?:is|are) failing|did not pass)${IN_FILE}`, `(?:list|show)(?: me)?(?: all)?(?: the)? fail(?:ed|ing) tests${IN_FILE}`],
+  failedTests: [
+    `(?:which|what) tests? (?:failed|(?:is|are) failing|did not pass)${IN_FILE}`,
+    `(?:list|show)(?: me)?(?: all)?(?: the)? fail(?:ed|ing) tests${IN_FILE}`,
+  ],
+  outcome: [`(?:did|has|was|is) ${RUN} (?:fail|failed|succeed|succeeded|successful|pass|passed)${IN_FILE}`],
   cause: [
     `why(?: (?:did|does|do|is|are|was|has|have))? ${RUN} ${FAIL}${IN_FILE}`,
     `what (?:went|is|was|is going) wrong(?: (?:with|in) ${RUN})?${IN_FILE}`,
@@ -29,14 +38,21 @@ const KINDS = {
     `(?:what (?:is|was)|find) the (?:root cause|cause|reason|problem)(?: (?:of|for) ${FAULT})?${IN_FILE}`,
     `${RUN} (?:is |has )?${FAIL}[.,!?]* (?:why|what went wrong|what happened)`,
   ],
-  outliers: [`(?:is there |do you see )?anything (?:odd|unusual|strange|weird|suspicious|interesting)${IN_FILE}`, `what (?:stands out|is unusual)${IN_FILE}`],
+  outliers: [
+    `(?:is there |do you see )?anything (?:odd|unusual|strange|weird|suspicious|interesting)${IN_FILE}`,
+    `what (?:stands out|is unusual)${IN_FILE}`,
+  ],
   /** No plan answers these, so no file need be surveyed to find that out. */
-  open: [String.raw`(?:why|where(?!.* (?:mentioned|appear|occur)$)|explain|should|how (?:do|can|to|should))\b.*`],
+  open: [
+    String.raw`(?:why|where(?!.* (?:mentioned|appear|occur)$)|explain|should|how (?:do|can|to|should))\b.*`,
+  ],
 };
 
 export type Kind = keyof typeof KINDS;
 
-const PATTERNS = Object.entries(KINDS).map(([kind, forms]) => [kind as Kind, new RegExp(`^(?:${forms.join('|')})$`)] as const);
+const PATTERNS = Object.entries(KINDS).map(
+  ([kind, forms]) => [kind as Kind, new RegExp(`^(?:${forms.join('|')})$`)] as const,
+);
 
 export function kindOf(question: string): Kind | undefined {
   const plain = question

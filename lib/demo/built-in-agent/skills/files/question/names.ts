@@ -5,7 +5,8 @@ import { keyOf, partsOf, singular, stem } from './words';
 
 /** Parts of a column's name that people leave out, the most telling first. */
 const LABELS = ['name', 'login', 'title', 'id', 'number', 'no', 'code'];
-const UNITS = /^(is|has) | (in \w+|ms|s|sec|seconds|usd|eur|gbp|kg|g|km|m|cm|mm|c|f|pct|percent|count|bytes|mb|gb)$/;
+const UNITS =
+  /^(is|has) | (in \w+|ms|s|sec|seconds|usd|eur|gbp|kg|g|km|m|cm|mm|c|f|pct|percent|count|bytes|mb|gb)$/;
 const DATE_WORDS = / (date|at|on|time)$/;
 const TITLE_ENDINGS = /( (\d+|data|export|list|table|sample|log|report|final|all|v\d+))+$/;
 
@@ -26,14 +27,21 @@ function closeness(typed: string[], field: Field): number | undefined {
   const isSame = (words: string[]): boolean => bag === bagOf(words) || typed.join('') === words.join('');
   if (isSame(whole)) return WHOLE_NAME;
 
-  const short = partsOf(field.name.replace(/[([].*[)\]]/, '')).join(' ').replace(UNITS, '').split(' ');
+  const short = partsOf(field.name.replace(/[([].*[)\]]/, ''))
+    .join(' ')
+    .replace(UNITS, '')
+    .split(' ');
   const label = LABELS.indexOf(short.at(-1)!);
   if (isSame(short) || isSame(own)) return SHORT_NAME;
   if (label >= 0 && isSame(short.slice(0, -1))) return SHORT_NAME + (label + 1) / 10;
   // "hired" for hire_date, and "closed" for closed_at.
   const event = own.join(' ').replace(DATE_WORDS, '');
   if (field.type === 'date' && bag.endsWith('ed') && stem(bag) === stem(event)) return SHORT_NAME;
-  const ends = [short.slice(-1), short.slice(-2), ...(field.type === 'number' || short[1] === 'of' ? [short.slice(0, 1)] : [])];
+  const ends = [
+    short.slice(-1),
+    short.slice(-2),
+    ...(field.type === 'number' || short[1] === 'of' ? [short.slice(0, 1)] : []),
+  ];
   return field.depth === 0 && ends.some(isSame) ? LOOSE_NAME : undefined;
 }
 
@@ -45,7 +53,13 @@ export function fieldsNamed(text: string, { fields }: Table): { fields: Field[];
     return rank === undefined ? [] : { field, rank };
   });
   // An object such as `user` stands for its `user.name`.
-  const chosen = best(named, ({ field, rank }) => (field.type === 'nested' ? LOOSE_NAME - 0.1 : rank) + field.depth / 100 + (field.partOfDate ? -0.05 : 0));
+  const chosen = best(
+    named,
+    ({ field, rank }) =>
+      (field.type === 'nested' ? LOOSE_NAME - 0.1 : rank) +
+      field.depth / 100 +
+      (field.partOfDate ? -0.05 : 0),
+  );
   return { fields: chosen.map(({ field }) => field), closeness: chosen[0]?.rank ?? Infinity };
 }
 
@@ -78,9 +92,19 @@ export const isRowNoun = (key: string): boolean => ROW_NOUNS.has(key.split(' ').
 /** Whether the file's own name calls its rows this, as `bird-strikes.csv` does "strikes". */
 export function isTitleNoun(text: string, { titles, fields }: Table): boolean {
   const noun = singular(partsOf(text).join(''));
-  if (/^(people|person)$/.test(noun)) return fields.some((field) => /^(age|sex|gender|salary)$/.test(ownWords(field)));
+  if (/^(people|person)$/.test(noun))
+    return fields.some((field) => /^(age|sex|gender|salary)$/.test(ownWords(field)));
   return titles.some((title) => {
     const words = partsOf(title).join(' ').replace(TITLE_ENDINGS, '').split(' ');
+    // In a list of named things, as in `get-pods-wide`, any plural says what they are.
+    if (
+      fields.some(({ name }) => /^name$/i.test(name)) &&
+      words
+        .filter((word) => singular(word) !== word)
+        .map(singular)
+        .join() === noun
+    )
+      return true;
     // A title in the singular, such as "weather", names a subject and not the rows.
     if (singular(words.at(-1)!) === words.at(-1)) return false;
     const endings = words.map((_, at) => singular(words.slice(at).join('')));

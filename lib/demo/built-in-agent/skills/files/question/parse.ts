@@ -17,7 +17,8 @@ export function parse(question: string, table: Table): Plan {
       .replace(/\b(\d+)(?:st|nd|rd|th) (line|row|record)\b/i, '$2 $1')
       .replace(/\b(line|row) (?:number|no\.?) /i, '$1 ')
       .replace(/\b(lines?) (with|without|(?:that |which )?ha(?:ve|s))\b/i, (whole, noun, verb) =>
-        table.unit === 'line' ? `${noun} ${verb === 'without' ? 'not ' : ''}containing` : whole),
+        table.unit === 'line' ? `${noun} ${verb === 'without' ? 'not ' : ''}containing` : whole,
+      ),
   );
   if (words.length > MOST_WORDS) refuse('It is too long for my rules.');
 
@@ -31,10 +32,14 @@ export function parse(question: string, table: Table): Plan {
       faults.push(error);
     }
   }
-  const likely = plans.some(({ isLastResort }) => !isLastResort) ? plans.filter(({ isLastResort }) => !isLastResort) : plans;
+  const likely = plans.some(({ isLastResort }) => !isLastResort)
+    ? plans.filter(({ isLastResort }) => !isLastResort)
+    : plans;
   if (likely.length === 0) throw faults[0];
   if (new Set(likely.map(({ plan }) => JSON.stringify(plan))).size > 1)
-    refuse('Some of its words are also columns or values in the file, and it can be read in more than one way.');
+    refuse(
+      'Some of its words are also columns or values in the file, and it can be read in more than one way.',
+    );
   return likely[0].plan;
 }
 
@@ -46,7 +51,14 @@ function planOf(reading: Token[], table: Table, firstWord = ''): Plan {
   if (unknown.length > 0) {
     const names = formatList(unknown.slice(0, 4).map(({ text }) => `“${text}”`));
     const where = table.unit === 'line' ? '' : ', and found no such column or value';
-    refuse(unknown.find(({ doubt }) => doubt)?.doubt ?? `I have no rule for ${names}${where}.`);
+    const mayBeRows =
+      where &&
+      unknown.length === 1 &&
+      /^\p{Ll}+$/u.test(unknown[0].text) &&
+      tokens[1] === unknown[0] &&
+      tokens[1].before.length === 0;
+    const hint = mayBeRows ? ' If you mean the rows of the file, call them “rows”.' : '';
+    refuse(unknown.find(({ doubt }) => doubt)?.doubt ?? `I have no rule for ${names}${where}.${hint}`);
   }
   const isYesOrNo = /^(is|are|was|were|do|does|did|has|have|any|anything|anyone)$/.test(firstWord);
   return {

@@ -21,18 +21,39 @@ export interface Condition {
 export type Measure = 'count' | 'sum' | 'mean' | 'median' | 'max' | 'min';
 
 export type Ask =
-  | { type: 'count' | 'share' | 'any' | 'occurrences' | 'words' | 'lineCount' | 'columns' | 'timeSpan' }
+  | {
+      type:
+        | 'count'
+        | 'share'
+        | 'any'
+        | 'occurrences'
+        | 'words'
+        | 'lineCount'
+        | 'columns'
+        | 'timeSpan'
+        | 'blanks'
+        | 'messages';
+    }
   | { type: 'list'; fields?: Field[] }
   /** From 1 and inclusive. Negative numbers count from the end. */
   | { type: 'lines'; from: number; to: number }
   | { type: 'rows'; from: number; to: number }
-  /** In the file's order, unless `by` gives a date. */
-  | { type: 'end'; isLast: boolean; count: number; by?: Field }
-  | { type: 'extreme'; isLargest: boolean; count: number; field: Field }
+  /** In the file's order. */
+  | { type: 'end'; isLast: boolean; count: number; fields?: Field[] }
+  /** By a number or a date. `fields` must be shown too. */
+  | { type: 'extreme'; isLargest: boolean; count: number; field: Field; fields?: Field[] }
   | { type: 'measure'; measure: 'sum' | 'mean' | 'median' | 'range'; field: Field }
-  | { type: 'values'; field: Field; wantsOne?: boolean }
+  | { type: 'values'; field: Field; wantsOne?: boolean; wantsCount?: boolean }
   /** With several measures, the question could mean any of them. With `rank`, only the groups at one end. */
-  | { type: 'groups'; by: Field; measures: Measure[]; field?: Field; rank?: { isLargest: boolean; count: number } };
+  | {
+      type: 'groups';
+      by: Field;
+      measures: Measure[];
+      field?: Field;
+      rank?: { isLargest: boolean; count: number };
+    };
+
+export type AskOf<Type> = Ask & { type: Type };
 
 export interface Plan {
   ask: Ask;

@@ -1,10 +1,29 @@
 // Gives each word of a question its meaning. A word with two meanings gives two readings of the question.
 import { formatList } from '../../../../../core/text/format';
-import { isFlag, isId, onlyOne, ownWords, type Field, type Table } from '../records/table';
+import { best, isFlag, isId, onlyOne, ownWords, type Field, type Table } from '../records/table';
 import { containing, labelled } from './conditions';
-import { fieldsNamed, isRowNoun, isTitleNoun, isTitleWord, LOOSE_NAME, valuesNamed, WHOLE_NAME, type ValueMatch } from './names';
+import {
+  fieldsNamed,
+  isRowNoun,
+  isTitleNoun,
+  isTitleWord,
+  LOOSE_NAME,
+  valuesNamed,
+  WHOLE_NAME,
+  type ValueMatch,
+} from './names';
 import type { Condition } from './plan';
-import { ADJECTIVES, FILLERS, KEYWORDS, LINKS, LOG_WORDS, MONTHS, NUMBER_WORDS, THE_FILE, type Keyword } from './vocabulary';
+import {
+  ADJECTIVES,
+  FILLERS,
+  KEYWORDS,
+  LINKS,
+  LOG_WORDS,
+  MONTHS,
+  NUMBER_WORDS,
+  THE_FILE,
+  type Keyword,
+} from './vocabulary';
 import type { Word } from './words';
 
 const LONGEST_NAME = 10;
@@ -13,7 +32,18 @@ const NUMBER = /^-?(?:[1-9]\d{0,2}(?:,\d{3}){1,5}|\d{1,18})(?:\.\d+)?$/;
 const ROLES = /^(?:(?:log )?(?:message|line|entry|entrie|event)s?|level)$/;
 
 interface Meaning {
-  tag: Keyword | 'field' | 'flag' | 'value' | 'test' | 'rows' | 'number' | 'date' | 'quote' | 'unknown' | 'filler';
+  tag:
+    | Keyword
+    | 'field'
+    | 'flag'
+    | 'value'
+    | 'test'
+    | 'rows'
+    | 'number'
+    | 'date'
+    | 'quote'
+    | 'unknown'
+    | 'filler';
   field?: Field;
   matches?: ValueMatch[];
   condition?: Condition;
@@ -37,11 +67,16 @@ export const isLinked = ({ before }: Token): boolean => before.some((word) => LI
 
 export function readingsOf(words: Word[], table: Table): Token[][] {
   let readings: Token[][] = [[]];
-  for (let at = 0; at < words.length; ) {
+  for (let at = 0; at < words.length;) {
     const { length, meanings } = longestAt(words, at, table);
-    const text = words.slice(at, at + length).map((word) => word.text).join(' ');
+    const text = words
+      .slice(at, at + length)
+      .map((word) => word.text)
+      .join(' ');
     readings = readings
-      .flatMap((tokens) => meanings.map((phrase) => [...tokens, ...phrase.map((meaning) => ({ ...meaning, text, before: [] }))]))
+      .flatMap((tokens) =>
+        meanings.map((phrase) => [...tokens, ...phrase.map((meaning) => ({ ...meaning, text, before: [] }))]),
+      )
       .slice(0, MOST_READINGS);
     at += length;
   }
@@ -54,7 +89,8 @@ function withoutFillers(all: Token[]): Token[] {
   for (const token of all) {
     const last = tokens.at(-1);
     if (token.tag === 'filler') skipped.push(token);
-    else if (token.tag === 'unknown' && last?.tag === 'unknown' && skipped.length === 0) last.text += ` ${token.text}`;
+    else if (token.tag === 'unknown' && last?.tag === 'unknown' && skipped.length === 0)
+      last.text += ` ${token.text}`;
     else {
       tokens.push({ ...token, before: skipped.map(({ text }) => text.toLowerCase()) });
       skipped = [];
@@ -73,7 +109,8 @@ function longestAt(words: Word[], at: number, table: Table): { length: number; m
     if (meanings.length > 0) return { length, meanings };
   }
   // "in Seattle" adds nothing to a question about seattle-weather.csv, nor "unemployment" before its column "rate".
-  const isSubject = isTitleWord(words[at].key, table) &&
+  const isSubject =
+    isTitleWord(words[at].key, table) &&
     (words[at - 1]?.key === 'in' || fieldsNamed(words[at + 1]?.text ?? '', table).fields.length > 0);
   return { length: 1, meanings: [[{ tag: isSubject ? 'filler' : 'unknown' }]] };
 }
@@ -87,11 +124,14 @@ function meaningsOf(span: Word[], table: Table, previous?: Word): Meaning[][] {
     return each([...named, { tag: 'quote', isLastResort: named.length > 0 }]);
   }
   if (THE_FILE.test(key)) return each([{ tag: 'filler' }]);
-  const digits = NUMBER.test(text) ? text.replaceAll(',', '') : NUMBER_WORDS.includes(key) && String(NUMBER_WORDS.indexOf(key));
+  const digits = NUMBER.test(text)
+    ? text.replaceAll(',', '')
+    : NUMBER_WORDS.includes(key) && String(NUMBER_WORDS.indexOf(key));
   if (digits) return each([{ tag: 'number', digits }]);
 
   // A value such as IN or A is told from the English word only by its capitals.
-  const isSmall = (word: Word): boolean => LINKS.has(word.key) || /^(the|an?|i|me|my|us|we|it|or|and|by|no|not|all)$/.test(word.key);
+  const isSmall = (word: Word): boolean =>
+    LINKS.has(word.key) || /^(the|an?|i|me|my|us|we|it|or|and|by|no|not|all)$/.test(word.key);
   const isPlain = span.every(isSmall) && !(previous && text === text.toUpperCase() && text !== 'I');
   const hasLooseEnd = span.length > 1 && [span[0], span.at(-1)!].some((word) => /^(the|of)$/.test(word.key));
   const named = isPlain ? [] : inFile(text, key, table).filter(({ tag }) => !hasLooseEnd || tag === 'value');
@@ -99,7 +139,8 @@ function meaningsOf(span: Word[], table: Table, previous?: Word): Meaning[][] {
 
   const keyword = KEYWORDS.get(key);
   const date = dateOf(text);
-  const isFiller = LINKS.has(key) || FILLERS.has(key) || (table.isLog && named.length === 0 && ROLES.test(key));
+  const isFiller =
+    LINKS.has(key) || FILLERS.has(key) || (table.isLog && named.length === 0 && ROLES.test(key));
   return [
     ...each(named),
     ...adjectives(key, table),
@@ -116,7 +157,12 @@ function inFile(text: string, key: string, table: Table): Meaning[] {
   const logWord = table.isLog && LOG_WORDS.find(([phrase]) => phrase.test(text));
   if (logWord) {
     const [, levels, phrase] = logWord;
-    return [{ tag: 'test', condition: levels.length > 0 ? labelled(levels, phrase) : containing(phrase, true, table) }];
+    return [
+      {
+        tag: 'test',
+        condition: levels.length > 0 ? labelled(levels, phrase) : containing(phrase, true, table),
+      },
+    ];
   }
   if (table.isLog && /^(log level|severit(y|ies))s?$/.test(key)) return inFile('level', 'level', table);
 
@@ -126,14 +172,28 @@ function inFile(text: string, key: string, table: Table): Meaning[] {
   const values: Meaning[] = matches.length > 0 ? [{ tag: 'value', matches }] : [];
   const isNoun = isRowNoun(key) || isTitleNoun(text, table);
   // With one row for each order_id, "orders" are the rows.
-  if (field?.isUnique && isId(field) && closeness > WHOLE_NAME && !/\b(id|number|no|code)s?$/.test(key)) return [{ tag: 'rows', field }];
-  if (isNoun && closeness >= LOOSE_NAME) return [{ tag: 'rows' }, ...values.map((value) => ({ ...value, isLastResort: true }))];
+  if (field?.isUnique && isId(field) && closeness > WHOLE_NAME && !/\b(id|number|no|code)s?$/.test(key))
+    return [{ tag: 'rows', field }];
+  if (isNoun && closeness >= LOOSE_NAME)
+    return [{ tag: 'rows' }, ...values.map((value) => ({ ...value, isLastResort: true }))];
   if (fields.length > 1 && values.length === 0 && !KEYWORDS.has(key))
-    return [{ tag: 'unknown', doubt: `“${text}” could be the columns ${formatList(fields.slice(0, 5).map(({ name }) => name))}. Name one.` }];
+    return [
+      {
+        tag: 'unknown',
+        doubt: `“${text}” could be the columns ${formatList(fields.slice(0, 5).map(({ name }) => name))}. Name one.`,
+      },
+    ];
   if (!field) return values;
   return [
     ...values,
-    { tag: 'field', field, isLastResort: closeness >= LOOSE_NAME && (values.length > 0 || KEYWORDS.has(key)) },
+    {
+      tag: 'field',
+      field,
+      isLastResort:
+        values.length > 0
+          ? closeness >= LOOSE_NAME || key === 'errors'
+          : closeness >= LOOSE_NAME && KEYWORDS.has(key),
+    },
     ...(isFlag(field) ? [{ tag: 'flag' as const, field }] : []),
     ...(field.isUnique && field.type === 'text' ? [{ tag: 'rows' as const, isLastResort: true }] : []),
     ...(table.isLog ? [{ tag: 'filler' as const, isLastResort: true }] : []),
@@ -142,8 +202,18 @@ function inFile(text: string, key: string, table: Table): Meaning[] {
 
 function adjectives(key: string, { fields }: Table): Meaning[][] {
   const [, tag, column] = ADJECTIVES.find(([phrases]) => phrases.has(key)) ?? [];
-  const field = column && onlyOne(fields.filter((each) => each.type === 'number' && column.test(ownWords(each))));
-  if (!tag || !field) return key === 'oldest' && !fields.some(({ name }) => /hire|join|start/i.test(name)) ? [[{ tag: 'earliest' }]] : [];
+  const field =
+    column &&
+    onlyOne(
+      best(
+        fields.filter((each) => each.type === 'number' && column.test(ownWords(each))),
+        ({ depth }) => depth,
+      ),
+    );
+  if (!tag || !field)
+    return key === 'oldest' && !fields.some(({ name }) => /hire|join|start/i.test(name))
+      ? [[{ tag: 'earliest' }]]
+      : [];
   const meanings: Meaning[] = [{ tag }, { tag: 'field', field }];
   return [tag === 'max' || tag === 'min' ? meanings : meanings.toReversed()];
 }
@@ -152,9 +222,13 @@ function adjectives(key: string, { fields }: Table): Meaning[][] {
 function dateOf(text: string): string | undefined {
   if (/^\d{4}-\d\d(-\d\d)?$/.test(text)) return text;
   const [, early, name = '', late, year] =
-    /^(?:(\d\d?)(?:st|nd|rd|th)? )?([a-z]{3,9})(?: (\d\d?)(?:st|nd|rd|th)?)?(?: (?:of )?(\d{4}))?$/i.exec(text) ?? [];
+    /^(?:(\d\d?)(?:st|nd|rd|th)? )?([a-z]{3,9})(?: (\d\d?)(?:st|nd|rd|th)?)?(?: (?:of )?(\d{4}))?$/i.exec(
+      text,
+    ) ?? [];
   const month = MONTHS.findIndex((each) => [each, each.slice(0, 3)].includes(name.toLowerCase())) + 1;
   const day = early ?? late;
   if (month === 0 || (day && !year) || (early && late) || text === 'may') return undefined;
-  return [year ?? '', ...[month, day].flatMap((part) => (part ? String(part).padStart(2, '0') : []))].join('-');
+  return [year ?? '', ...[month, day].flatMap((part) => (part ? String(part).padStart(2, '0') : []))].join(
+    '-',
+  );
 }

@@ -1,7 +1,7 @@
 // Every English word that the agent knows. Any other word must be a name or a value in the file.
 
 const PHRASES = {
-  list: 'what|whats|which|who|list|show|display|print|give|get|find|tell|name|read|see',
+  list: 'what|whats|which|who|list|show|display|print|give|get|find|tell|read|see',
   when: 'when|what time|on what date|on which date',
   count: 'how many|count|number of|total number of|total count|how many times|how often',
   share: 'percentage|percent|share|proportion|fraction|%',
@@ -15,7 +15,8 @@ const PHRASES = {
   bottom: 'bottom',
   most: 'most|highest number of|largest number of|greatest number of',
   fewest: 'fewest|least|lowest number of|smallest number of',
-  common: 'most common|commonest|most frequent|most frequently|most often|most commonly|most popular|most used',
+  common:
+    'most common|commonest|most frequent|most frequently|most often|most commonly|most popular|most used',
   rare: 'least common|rarest|least frequent|least often|least popular|least used',
   first: 'first|very first',
   last: 'last|final|very last',
@@ -45,11 +46,13 @@ const PHRASES = {
   contains:
     'contain|contains|containing|include|includes|including|mention|mentions|mentioning|mentions of|' +
     'mention of|match|matches|matching|search for|search|grep|grep for|look for|occurrences of|references to',
-  appears: 'appear|appears|occur|occurs|mentioned|show up|shows up|come up|comes up',
+  appears: 'appear|appears|occur|occurs|mentioned|show up|shows up|come up|comes up|used',
   literal: 'word|phrase|string|term|keyword',
   words: 'words|word count',
-  columns: 'columns|column names|fields|field names|keys|headers|header|schema|attributes|column headers|names of the columns',
-  period: 'date range|time range|time period|period|time span|timespan|range of dates|timeframe|time frame',
+  columns:
+    'columns|column names|fields|field names|keys|headers|header|schema|attributes|column headers|names of the columns',
+  period:
+    'what time range|what time period|what time span|date range|time range|time period|period|time span|timespan|range of dates|timeframe|time frame',
   any: 'any|anything|anyone|anybody|ever',
   all: 'all',
 } as const;
@@ -72,7 +75,7 @@ export const LINKS = setOf(
 export const FILLERS = setOf(
   'the|a|an|me|us|my|our|we|i|it|this|here|please|just|in total|altogether|overall|anywhere|' +
     'value|values|column|field|exist|present|listed|recorded|logged|reported|found|happen|happened|occurred|' +
-    'marked|labelled|labeled|made|placed|got|work|works|live|lives|belong|belongs|come|comes|came|' +
+    'marked|labelled|labeled|made|make|placed|place|got|work|works|live|lives|belong|belongs|come|comes|came|' +
     'cover|covers|covered|represented|included|available|calculate|compute|details|ended|involved|involve',
 );
 
@@ -80,7 +83,9 @@ export const THE_FILE =
   /^(?:the|this|that|my|these|both|both the|all|all the) (?:whole |entire |attached )?(?:(?:csv|tsv|json|jsonl|log|text|data) file|file|log|csv|tsv|json|jsonl|table|spreadsheet|sheet|data|data ?set|document|doc|text|output|export|attachment|archive|zip)s?$/;
 
 /** Words for a row of any file. */
-export const ROW_NOUNS = setOf('row|record|entry|item|line|object|element|observation|data row|data point|log line|log entry');
+export const ROW_NOUNS = setOf(
+  'row|record|entry|item|line|object|element|observation|data row|data point|log line|log entry',
+);
 
 /** Adjectives that say both which column is meant and which end of it. Each needs exactly one such column. */
 export const ADJECTIVES: [phrases: Set<string>, tag: Keyword, column: RegExp][] = [
@@ -88,9 +93,19 @@ export const ADJECTIVES: [phrases: Set<string>, tag: Keyword, column: RegExp][] 
   [setOf('youngest'), 'min', /^age$/],
   [setOf('older than'), '>', /^age$/],
   [setOf('younger than'), '<', /^age$/],
-  [setOf('slowest|longest|took the longest|took longest'), 'max', /\b(duration|latency|elapsed|response time)\b/],
+  [
+    setOf('slowest|longest|took the longest|took longest'),
+    'max',
+    /\b(duration|latency|elapsed|response time)\b/,
+  ],
   [setOf('fastest|quickest|shortest'), 'min', /\b(duration|latency|elapsed|response time)\b/],
-  [setOf('slower than|longer than|took longer than|took more than'), '>', /\b(duration|latency|elapsed|response time)\b/],
+  [
+    setOf('slower than|longer than|took longer than|took more than'),
+    '>',
+    /\b(duration|latency|elapsed|response time)\b/,
+  ],
+  [setOf('hottest|warmest'), 'max', /^(max )?temp(erature)?( max| c| f)?$/],
+  [setOf('coldest'), 'min', /^(min )?temp(erature)?( min| c| f)?$/],
   [setOf('most expensive|priciest|costliest'), 'max', /\b(price|cost|amount)\b/],
   [setOf('cheapest|least expensive'), 'min', /\b(price|cost|amount)\b/],
   [setOf('highest paid|best paid|earns the most'), 'max', /\b(salary|pay|wage)\b/],
@@ -109,4 +124,5 @@ export const LOG_WORDS: [phrase: RegExp, levels: string[], text: string][] = [
 ];
 
 export const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten'.split(' ');
-export const MONTHS = 'january february march april may june july august september october november december'.split(' ');
+export const MONTHS =
+  'january february march april may june july august september october november december'.split(' ');

@@ -44,7 +44,9 @@ export const keyOf = (text: string): string =>
     .trim();
 
 export function wordsOf(question: string): Word[] {
-  const spaced = question.replace(/[\s?.!]+$/, '').replace(/(["“`][^"”`\n]+["”`])|[<>!=]=|[<>=]/g, (mark, quoted) => quoted ?? ` ${mark} `);
+  const spaced = question
+    .replace(/[\s?.!]+$/, '')
+    .replace(/(["“`][^"”`\n]+["”`])|[<>!=]=|[<>=]/g, (mark, quoted) => quoted ?? ` ${mark} `);
   return [...spaced.matchAll(WORD)].flatMap(([whole, double, single]): Word[] => {
     const quoted = double ?? single;
     if (quoted) return [{ text: quoted, key: keyOf(quoted), isQuoted: true }];
@@ -52,6 +54,7 @@ export function wordsOf(question: string): Word[] {
     return whole
       .replace(/^[($€£#]+|[.,:!)]+$/g, '')
       .replace(/n't$/i, ' not')
+      .replace(/(?<=\d)(?=(?:ms|kg|km|cm|mm|mb|gb)$)/i, ' ')
       .replace(/[?;]+$/, ' $&')
       .split(' ')
       .filter(Boolean)

@@ -2,7 +2,7 @@ import type { DigestLine } from '../../../formats';
 import { open, type Source } from '../../../retrieve';
 import { DeadEnd, type Work } from '../../../skill';
 import type { View } from '../../../view';
-import { NotUnderstood } from "../question/plan";
+import { NotUnderstood } from '../question/plan';
 import { digestOfText, queryOfHandle, queryOfText, type Query } from './query';
 
 const UNPRINTABLE = /[\0-\x08\x0e-\x1a\ufffd]/g;
@@ -32,23 +32,31 @@ export function natureOf(source: Source): 'empty' | 'binary' | undefined {
   return (text.match(UNPRINTABLE)?.length ?? 0) > text.length * BINARY_SHARE ? 'binary' : undefined;
 }
 
-const refuse = (reason: string): Query => () => {
-  throw new DeadEnd(reason);
-};
+const refuse =
+  (reason: string): Query =>
+  () => {
+    throw new DeadEnd(reason);
+  };
 
 export function describeFile(name: string, source: Source, hasSql: boolean): OpenFile {
   const nature = natureOf(source);
   if (nature) throw new NotUnderstood(`${name} is ${nature}.`);
   if (source.place === 'handle') {
     const { kind, lineCount: lines, summary = '', items, handle } = source;
-    if (kind === 'log' && lines === 1) throw new DeadEnd(`${name} has no line feeds, so I cannot tell its lines apart.`);
-    const query = hasSql ? queryOfHandle(handle) : refuse(`This policy gives me no tool to run SQL on ${name}.`);
+    if (kind === 'log' && lines === 1)
+      throw new DeadEnd(`${name} has no line feeds, so I cannot tell its lines apart.`);
+    const query = hasSql
+      ? queryOfHandle(handle)
+      : refuse(`This policy gives me no tool to run SQL on ${name}.`);
     return { name, source, kind, lines, summary, items, query };
   }
   if (source.isCut) throw new DeadEnd(`The middle of ${name} was cut out, so I have only a part of it.`);
 
   // Old Macs end lines with a carriage return alone.
-  const rows = source.lines.length === 1 ? source.lines[0].text.replace(/\r$/, '').split('\r') : source.lines.map(({ text }) => text);
+  const rows =
+    source.lines.length === 1
+      ? source.lines[0].text.replace(/\r$/, '').split('\r')
+      : source.lines.map(({ text }) => text);
   const text = `${rows.join('\n')}\n`;
   const digest = digestOfText(text);
   const items = digest.sections.flatMap(({ title, items }) =>

@@ -28,12 +28,19 @@ export const queryOfHandle = (handle: string): Query =>
     let cursor: string | undefined;
     for (let page = 1; page <= MOST_PAGES; page++) {
       const args = { handle, sql, ...(cursor && { cursor }) };
-      const reply = yield* call({ tool: 'query_handle', args, why: cursor ? `${why.slice(0, -1)} (page ${page}).` : why });
+      const reply = yield* call({
+        tool: 'query_handle',
+        args,
+        why: cursor ? `${why.slice(0, -1)} (page ${page}).` : why,
+      });
       cursor = /\nMore: .*"cursor":"([\d.]+)"[^\n]*$/.exec(reply)?.[1];
       // Such a cursor points into the middle of a row.
       if (cursor?.includes('.')) break;
       for (const [, line, json] of reply.matchAll(/\n(?:L(\d+): )?(\[[^\n]*)/g)) {
-        rows.push({ line: line ? Number(line) : undefined, cells: (parseExact(json, undefined, exactly) as unknown[]).map(toCell) });
+        rows.push({
+          line: line ? Number(line) : undefined,
+          cells: (parseExact(json, undefined, exactly) as unknown[]).map(toCell),
+        });
       }
       if (!cursor) return rows;
     }

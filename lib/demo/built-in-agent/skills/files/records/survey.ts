@@ -10,14 +10,28 @@ const MOST_FIELDS = 201;
 const BLANKS = "'', 'n/a', 'na', 'nan', 'null', 'none', '<none>', '-', '?', '.'";
 const RECORD_UNITS: Record<string, Table['unit']> = { table: 'row', json: 'record', jsonl: 'record' };
 
+const PLAIN_LIST = /^(data|items|results?|rows|records|entries|features|values?|list|hits)$/i;
+
+/** Where a JSON document's records are, if not at its top. */
+export const mainListOf = ({ summary }: OpenFile): string | undefined =>
+  / in (?:array|object) (\S+?)\.(?: |$)/.exec(summary)?.[1];
+
 export function* survey(file: OpenFile): Work<Table> {
   const { name, kind, query } = file;
-  const titles = [name.replace(/^.*\/|( \(\d+\))?\.\w+$/g, ''), ...(/ in array (\S+?)\.( |$)/.exec(file.summary)?.slice(1, 2) ?? [])];
+  // users.json may hold a longer list of something else, and then that is what the records are.
+  const list = mainListOf(file)?.replace(/^.*\./, '');
+  const titles = [
+    ...(list ? [list] : []),
+    ...(list && !PLAIN_LIST.test(list) ? [] : [name.replace(/^.*\/|( \(\d+\))?\.\w+$/g, '')]),
+  ];
   const isLog = !kind || kind === 'log' || kind === 'test-report';
   const text: Table = { unit: 'line', titles: [], columns: [], fields: isLog ? [LEVEL] : [], isLog };
   if (kind && !RECORD_UNITS[kind]) return text;
 
-  const listed = yield* query("SELECT name, 1 AS line FROM pragma_table_info('records')", `I list the columns of ${name}.`);
+  const listed = yield* query(
+    "SELECT name, 1 AS line FROM pragma_table_info('records')",
+    `I list the columns of ${name}.`,
+  );
   // The table's first column is a line number, unless the file has a column called "line" itself.
   const columns = listed.slice(listed[0].line ? 1 : 0).map(({ cells }) => String(cells[0]));
   if (!kind && columns.join() === 'time,level,text') return text;
@@ -53,7 +67,9 @@ export function* withNamedValues(table: Table, file: OpenFile, question: string)
     `I look for the words of “${clip(question, 60)}” among the values in ${file.name}.`,
   );
   const namedIn = (field: Field): Cell[] =>
-    rows.flatMap(({ cells: [at, path, value] }) => (table.columns[Number(at)] + path === field.name ? [value] : []));
+    rows.flatMap(({ cells: [at, path, value] }) =>
+      table.columns[Number(at)] + path === field.name ? [value] : [],
+    );
   return { ...table, fields: table.fields.map((field) => ({ ...field, named: namedIn(field) })) };
 }
 
@@ -86,7 +102,7 @@ function partsOfDate(fields: Field[]): Field[] {
   const date = mainDate(fields);
   if (!date) return [];
   return Object.entries({ year: 4, month: 7, day: 10 }).map(([part, length]) => ({
-    name: `the ${part} of ${date.name}`,
+    name: `${part} (of ${date.name})`,
     partOfDate: part,
     sql: `iif(julianday(${date.sql}), substr(${date.sql}, 1, ${length}), NULL)`,
     depth: 0,

@@ -33,7 +33,15 @@ export interface Table {
   isLog?: boolean;
 }
 
-export const LEVEL: Field = { name: 'level', sql: 'level', depth: 0, type: 'text', isUnique: false, values: [] };
+export const LEVEL: Field = {
+  name: 'level',
+  sql: 'level',
+  depth: 0,
+  type: 'text',
+  isUnique: false,
+  values: [],
+};
+export const TIME: Field = { ...LEVEL, name: 'time', sql: 'time', type: 'date' };
 export const TEXT: Field = { ...LEVEL, name: 'text', sql: 'text' };
 
 export const literal = (value: Cell): string =>

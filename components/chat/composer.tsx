@@ -25,6 +25,7 @@ import { Button, IconButton, Select, TextArea, TextButton } from '../ui/controls
 import { Link } from '../ui/link';
 import { FileList } from './file-list';
 import { ForkButton } from './fork-dialog';
+import { SuggestedQuestions } from './suggested-questions';
 import styles from './chat.module.css';
 
 /** It stays mounted during a run, so that it keeps the server that was chosen, and takes the focus back. */
@@ -83,6 +84,7 @@ export function Composer({ open, isHidden }: { open: OpenSession; isHidden: bool
         />
       )}
       <FileList files={files} onRemove={(file) => setFiles(files.filter((other) => other !== file))} />
+      {files.length > 0 && !text && <SuggestedQuestions files={files} onPick={setText} />}
       <div className={styles.row}>
         <TextArea
           rows={1}

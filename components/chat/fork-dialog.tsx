@@ -17,22 +17,27 @@ import { CopyWarning } from '../workbench/stored-notice';
 interface ForkProps {
   open: OpenSession;
   from: { thread: string; step: number } | { message: Block };
+  /** The fork is for a question that the built-in agent could not answer. */
+  needsRealModel?: boolean;
 }
 
-export function ForkButton({ open, from }: ForkProps): ReactNode {
+export function ForkButton({ open, from, needsRealModel }: ForkProps): ReactNode {
   // A what-if's retrievals are estimates with no text, which no model could go on from.
   if (open.session.start.origin.type === 'replay' || open.thread !== open.session.main) return null;
   const title = 'message' in from ? 'Edit this message and fork' : `Fork from step ${from.step}`;
   return (
-    <ModalButton icon={<GitFork />} label={title}>
-      <ForkForm open={open} from={from} />
+    <ModalButton
+      icon={!needsRealModel && <GitFork />}
+      label={needsRealModel ? 'Ask a language model' : title}
+    >
+      <ForkForm open={open} from={from} needsRealModel={needsRealModel} />
     </ModalButton>
   );
 }
 
-function ForkForm({ open: { id, session }, from }: ForkProps): ReactNode {
+function ForkForm({ open: { id, session }, from, needsRealModel }: ForkProps): ReactNode {
   const goToSession = useGoToSession();
-  const [fields, settings] = useSettingsFrom(session);
+  const [fields, settings] = useSettingsFrom(session, needsRealModel);
   const message = 'message' in from ? from.message : undefined;
   const typed = useLoaded(useCallback(async () => message && callEngine('typedMessage', message), [message]));
   const [edited, setEdited] = useDraft('fork', id, message?.id);
@@ -60,7 +65,7 @@ function ForkForm({ open: { id, session }, from }: ForkProps): ReactNode {
         )}
         {fields}
         <Button type="submit" looks={['primary']}>
-          Fork
+          {needsRealModel ? 'Ask' : 'Fork'}
         </Button>
         {edited !== undefined && <Button onClick={() => setEdited(undefined)}>Discard changes</Button>}
       </Toolbar>

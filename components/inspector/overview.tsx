@@ -6,6 +6,7 @@ import { describePrices } from '@/lib/core/session/totals';
 import { orMore, outputWarning, unreportedWarning } from '@/lib/core/session/usage-gaps';
 import type { OpenSession } from '@/lib/state/open-session';
 import { formatInteger, formatPercent, formatUsd, plural } from '@/lib/core/text/format';
+import { ForkButton } from '../chat/fork-dialog';
 import { LineageNote } from '../memory/lineage-note';
 import { Empty, Notice } from '../ui/feedback';
 import { Facts, Stack, TabbedPane } from '../ui/pane';
@@ -58,12 +59,20 @@ function Outcome({ open }: { open: OpenSession }): ReactNode {
   // In a chat, the newest answer is the one that the user is waiting for.
   const isChat =
     session.start.origin.type !== 'scenario' || answers.some(({ question }) => question?.block.followUp);
+  const declined =
+    stop?.reason === 'unanswered' && session.start.model === BUILT_IN && answers.at(-1)?.question;
   if (!stop && answers.length === 0 && !session.start.restartedFrom)
     return <Empty>There is no answer yet.</Empty>;
   return (
     <Stack>
       <LineageNote open={open} />
-      {stop && stop.reason !== 'answered' && (
+      {declined && (
+        <Notice>
+          <p>The built-in agent follows fixed rules, and could not answer this question.</p>
+          <ForkButton open={open} from={{ message: declined.block }} needsRealModel />
+        </Notice>
+      )}
+      {stop && stop.reason !== 'answered' && !declined && (
         <Notice>
           The run {stop.reason === 'cancelled' || stop.reason === 'error' ? 'was ' : ''}
           {STOP_WORDS[stop.reason]}. {stop.detail}

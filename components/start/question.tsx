@@ -9,6 +9,7 @@ import {
   useQuestion,
 } from '@/lib/state/drop-store';
 import { FileList } from '../chat/file-list';
+import { SuggestedQuestions } from '../chat/suggested-questions';
 import { useGoToSession } from '../shell/use-open-files';
 import { Button, Field, Input } from '../ui/controls';
 import { Toolbar } from '../ui/pane';
@@ -44,6 +45,7 @@ export function Question(): ReactNode {
             />
           </Field>
         </div>
+        <SuggestedQuestions files={attached} onPick={setQuestion} />
         {fields}
         <Button type="submit" looks={['primary']}>
           Ask

@@ -1,6 +1,6 @@
 import { X } from 'lucide-react';
 import { useEffect, useRef, useState, type ReactNode } from 'react';
-import { IconButton } from './controls';
+import { Button, IconButton } from './controls';
 import styles from './modal.module.css';
 
 interface ModalProps {
@@ -44,7 +44,8 @@ export function Modal({ title, isWide, onClose, children }: ModalProps): ReactNo
 }
 
 interface ModalButtonProps extends Pick<ModalProps, 'isWide' | 'children'> {
-  icon: ReactNode;
+  /** Without one, the button shows its label. */
+  icon?: ReactNode;
   label: string;
   /** The dialog's title, if it is not the button's label. */
   title?: string;
@@ -55,9 +56,13 @@ export function ModalButton({ icon, label, title = label, ...modal }: ModalButto
   const [isOpen, setOpen] = useState(false);
   return (
     <>
-      <IconButton quiet label={label} onClick={() => setOpen(true)}>
-        {icon}
-      </IconButton>
+      {icon ? (
+        <IconButton quiet label={label} onClick={() => setOpen(true)}>
+          {icon}
+        </IconButton>
+      ) : (
+        <Button onClick={() => setOpen(true)}>{label}</Button>
+      )}
       {isOpen && <Modal {...modal} title={title} onClose={() => setOpen(false)} />}
     </>
   );

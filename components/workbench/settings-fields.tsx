@@ -92,5 +92,13 @@ export function useRunSettings(start: StartingSettings): [ReactNode, () => RunSe
 }
 
 /** Settings for a run that continues a session. An imported session defaults to a real model, if there is one. */
-export const useSettingsFrom = ({ start, budget }: Session): ReturnType<typeof useRunSettings> =>
-  useRunSettings({ ...start, budget: budget.tokens, prefersOwnModel: isFromOtherAgent(start) });
+export const useSettingsFrom = (
+  { start, budget }: Session,
+  needsRealModel?: boolean,
+): ReturnType<typeof useRunSettings> =>
+  useRunSettings({
+    ...start,
+    budget: budget.tokens,
+    prefersOwnModel: isFromOtherAgent(start),
+    needsRealModel,
+  });

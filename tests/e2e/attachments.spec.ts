@@ -1,8 +1,10 @@
 import { readFileSync, rmSync } from 'node:fs';
+import { zipSync } from 'fflate';
+import { BUILT_IN } from '@/lib/core/session/model-names';
 import { hasSharedData, sharedData } from '../support/shared-data';
 import { exportAs } from './exports';
 import { boilerLog, FAULT, FAULT_LINE } from './logs';
-import { field, goTo } from './models-support';
+import { expectAnswer, field, followUp, goTo } from './models-support';
 import {
   ask,
   button,
@@ -27,11 +29,33 @@ async function downloadPayload(page) {
 }
 
 test('the answer quotes the line, and links to it', async ({ page, file }) => {
-  await ask(page, file('boiler.log', boilerLog), 'Which boiler lost pressure?');
+  await ask(page, file('boiler.log', boilerLog), 'What was the last error?');
   await expectStop(page, 'answered');
   await expect(inspector(page)).toContainText(FAULT);
   await button(inspector(page), `L${FAULT_LINE}`).first().click();
   await expect.poll(() => editorLine(inspector(page), FAULT_LINE)).toContain(FAULT);
+});
+
+test('a zip of logs gets suggestions, and a question beyond the rules is offered to a model', async ({
+  page,
+  file,
+}) => {
+  const log = Buffer.from(boilerLog);
+  await openStart(page);
+  await drop(page, file('logs.zip', Buffer.from(zipSync({ 'boiler.log': log, 'pump.log': log }))));
+  await button(page, 'In boiler.log: How many errors are there?').click();
+  await button(page, 'Ask').click();
+  await expectAnswer(page, 'boiler.log has 1 line labelled error');
+
+  await followUp(page, 'Should we replace the valve?');
+  await expectStop(page, 'unanswered');
+  await button(page, 'Ask a language model').click();
+  const dialog = page.getByRole('dialog');
+  await expect(dialog.getByLabel('Message')).toHaveValue('Should we replace the valve?');
+  await expect(dialog.getByRole('combobox', { name: 'Model' })).not.toHaveValue(BUILT_IN);
+
+  await openStart(page);
+  await expect(region(page, 'Saved sessions')).toContainText('boiler.log and pump.log');
 });
 
 test('after a reload, it runs again without the file', async ({ page, file }) => {
@@ -48,10 +72,10 @@ test('after a reload, it runs again without the file', async ({ page, file }) =>
 test('deleting a session spares a payload that another one holds', async ({ page, file }) => {
   const path = file('boiler.log', boilerLog);
   await ask(page, path, 'First question');
-  await expectStop(page, 'answered');
+  await expectStop(page, 'unanswered');
   const deleted = page.url();
   await ask(page, path, 'Second question');
-  await expectStop(page, 'answered');
+  await expectStop(page, 'unanswered');
 
   await openStart(page);
   const rows = region(page, 'Saved sessions').getByRole('listitem');
@@ -69,7 +93,7 @@ test('deleting a session spares a payload that another one holds', async ({ page
 
 test('an empty file is said to be empty', async ({ page, file }) => {
   await ask(page, file('nothing.log', ''), 'What went wrong?');
-  await expectStop(page, 'answered');
+  await expectStop(page, 'unanswered');
   await expect(inspector(page).getByRole('tabpanel')).toContainText(/empty/i);
 });
 
@@ -78,7 +102,7 @@ test('a binary file gets a pointer that says so, and keeps its bytes', async ({ 
     Array.from({ length: 70_000 }, (_, index) => (index * index + (index >> 3)) % 256),
   );
   await ask(page, file('core.bin', bytes), 'What went wrong?');
-  await expectStop(page, 'answered');
+  await expectStop(page, 'unanswered');
   await clickMark(marks(page, 'handle').first());
   await expect(inspector(page).getByRole('tabpanel', { name: 'Pointer' })).toContainText('binary');
   expect((await downloadPayload(page)).bytes.equals(bytes)).toBe(true);

@@ -80,7 +80,7 @@ test('what has left the window says so, from the step at which it left', async (
 test('a line number opens its own file, and a pointer its original', async ({ page, file }) => {
   const other = file('pump.log', boilerLog.replaceAll(FAULT, 'all is well'));
   await ask(page, [other, file('boiler.log', boilerLog)], 'Which boiler lost pressure?');
-  await expectStop(page, 'answered');
+  await expectStop(page, 'unanswered');
   await button(inspector(page), `L${FAULT_LINE}`).last().press('Enter');
   await expect(inspector(page)).toBeFocused();
   await expect.poll(() => editorLine(inspector(page), FAULT_LINE)).toContain(FAULT);

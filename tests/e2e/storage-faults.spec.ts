@@ -60,11 +60,11 @@ onDisk(
       navigator.storage.persist = async () => (sessionStorage.setItem('asked', 'yes'), false);
     });
     await ask(page, file('old.txt', noise('old', 3)), 'Old question');
-    await expectStop(page, 'answered');
+    await expectStop(page, 'unanswered');
     expect(await page.evaluate(() => sessionStorage.getItem('asked'))).toBe('yes');
     const text = noise('new', 4);
     await ask(page, file('new.txt', text), 'New question');
-    await expectStop(page, 'answered');
+    await expectStop(page, 'unanswered');
     await expect(note(page, 'not saved')).toContainText('storage is full');
     await button(page, 'Save again').click();
     await expect(alert(page)).toContainText('still not saved');
@@ -148,7 +148,7 @@ test('storage is cleared: the page says so, and saves new work without a reload'
 }) => {
   const path = file('boiler.log', boilerLog);
   await ask(page, path, 'Lost question');
-  await expectStop(page, 'answered');
+  await expectStop(page, 'unanswered');
   await (
     await devToolsOf(page)
   ).send('Storage.clearDataForOrigin', { origin: baseURL, storageTypes: 'indexeddb' });
@@ -181,7 +181,7 @@ test('a damaged chunk or page is named and left as it is', async ({ page, file }
   expect(await countOf(page, 'chunks')).toBe(chunks);
 
   await ask(page, path, 'Once more');
-  await expectStop(page, 'answered');
+  await expectStop(page, 'unanswered');
   await page.goto(url);
   await expectPayload(page, boilerLog);
 

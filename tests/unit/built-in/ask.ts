@@ -1,5 +1,7 @@
 import { storeAttachments } from '@/lib/agent/attachment-task';
+import type { LoopOptions } from '@/lib/agent/loop-options';
 import { presetById } from '@/lib/agent/presets';
+import { resumeSession } from '@/lib/agent/resume-session';
 import { runAttachments } from '@/lib/agent/run-session';
 import { Contents } from '@/lib/core/payload/contents';
 import { MemoryPayloadStore } from '@/lib/core/payload/memory-store';
@@ -8,28 +10,40 @@ import { loadCounter } from '@/lib/core/tokens/counter';
 import { builtInModel } from '@/lib/demo/built-in-agent/built-in-model';
 import { answersOf } from '../../support/session-state';
 
-/** Runs the built-in agent on files, given by name. */
+type Files = Record<string, string | Uint8Array>;
+
+/** Runs the built-in agent on files, given by name. `followUp` sends the next message of the same session. */
 export async function ask(
   question: string,
-  files: Record<string, string | Uint8Array>,
-  { policy = 'spillway', budget }: { policy?: string; budget?: number } = {},
+  files: Files,
+  {
+    policy = 'spillway',
+    budget,
+    memory,
+  }: { policy?: string; budget?: number; memory?: LoopOptions['memory'] } = {},
 ) {
   const contents = new Contents(new MemoryPayloadStore(), await loadCounter());
-  const attachments = await storeAttachments(
-    Object.entries(files).map(([name, data]) => ({
-      name,
-      bytes: [typeof data === 'string' ? toUtf8(data) : data],
-    })),
-    contents,
-  );
+  const common = { contents, model: builtInModel, memory };
+  const store = (added: Files) =>
+    storeAttachments(
+      Object.entries(added).map(([name, data]) => ({
+        name,
+        bytes: [typeof data === 'string' ? toUtf8(data) : data],
+      })),
+      contents,
+    );
   const session = await runAttachments({
+    ...common,
     question,
-    attachments,
-    contents,
+    attachments: await store(files),
     budget,
-    model: builtInModel,
     policy: presetById(policy),
   });
-  const [answer] = await answersOf(session, contents);
-  return { session, answer: answer ?? `No answer: ${session.stop?.detail}` };
+  const lastAnswer = async () =>
+    (await answersOf(session, contents)).at(-1) ?? `No answer: ${session.stop?.detail}`;
+  async function followUp(text: string, added: Files = {}) {
+    await resumeSession({ ...common, session, message: { text, attachments: await store(added) } });
+    return lastAnswer();
+  }
+  return { session, answer: await lastAnswer(), followUp };
 }

@@ -89,13 +89,15 @@ describe('a question about attached files', () => {
   it.each(['spillway', 'lazy-pointer', 'none'])('names empty and binary files under %s', async (policy) => {
     const png = Uint8Array.from([0x89, 0x50, 0x4e, 0x47, 13, 10, 26, 10, 0, 0, 0, 13, 0, 0, 255, 254]);
     const { answer } = await ask(WHY, { 'a.log': '', 'b.png': png }, { policy });
-    expect(answer).toBe('I found nothing in a.log: it is empty.\n\nI found nothing in b.png: it is binary.');
+    expect(answer).toContain(
+      'I found nothing in a.log: it is empty.\n\nI found nothing in b.png: it is binary.',
+    );
   });
 
   it('quotes nothing from a binary file whose pointer does not say what it is', async () => {
     const bytes = Uint8Array.from({ length: 90_000 }, (_, at) => (at * at + (at >> 7)) % 251);
     const { answer } = await ask('Where is the id?', { 'a.bin': bytes }, { policy: 'lazy-pointer' });
-    expect(answer).toMatch(/^I found nothing in a\.bin.*\n.*is binary, not text\.$/);
+    expect(answer).toMatch(/^I found nothing in a\.bin.*\n.*is binary, not text\.$/m);
   });
 
   it('reads a log with a stray NUL as text', async () => {
@@ -112,7 +114,9 @@ describe('a question about attached files', () => {
     const { session, answer } = await ask(WHY, files, { budget: 8000 });
     expect(session.main.edits.some(({ edit }) => edit.move === 'compact')).toBe(true);
     for (const [index, name] of names.entries()) {
-      expect(answer).toContain(`${name} report a failure:\nL${100 + index}: ${ERROR}`);
+      expect(answer).toContain(
+        `${name} that report a failure, with the likeliest cause first:\nL${100 + index}: ${ERROR}`,
+      );
     }
     const opens = [...session.blocks.values()].filter(
       ({ block }) => block.kind === 'call' && block.call?.tool === 'open_file',
@@ -120,13 +124,14 @@ describe('a question about attached files', () => {
     expect(opens).toHaveLength(names.length);
   });
 
-  it('is answered, whatever it says', () =>
+  it('gets a reply, whatever it says', () =>
     fc.assert(
       fc.asyncProperty(
         fc.string({ unit: fc.constantFrom(...'ab9 "`(.*\\[?é日😀\n'), maxLength: 30 }),
         async (question) => {
-          const { answer } = await ask(question, { 'a.log': log(600), 'b.log': log(5) });
-          expect(answer).toMatch(/(nothing in|lines of) a\.log[^]*(nothing in|lines of) b\.log/);
+          const { answer, session } = await ask(question, { 'a.log': log(600), 'b.log': log(5) });
+          expect(session.stop.reason).toMatch(/^(un)?answered$/);
+          expect(answer).toMatch(/^I can't answer that|a\.log[^]*b\.log/);
         },
       ),
       { numRuns: 30 },

@@ -9,16 +9,20 @@ import { fromNotes } from '../knowledge';
 import { answerFile } from './answer-file';
 import { askedOf, attachedNames, namesInWindow, type Asked } from './attached';
 import { kindOf } from './question/kinds';
-import { NotUnderstood } from './question/plan';
+import { NotUnderstood, Unsure } from './question/plan';
 import type { Answer } from './records/carry-out';
 import { counted } from './records/rows';
 import { describeFile, openSource } from './records/open-file';
 import { loadSql } from './records/query';
+import { namesFailure, quotesIn } from './report';
 import { searchesWorthKeeping, searchFiles } from './search-files';
 import { parseQuestion } from './terms';
 
 const NO_PLAN = 'I have no exact answer to “{question}”, so I search for its words.';
-const QUOTES = /^(L\d+|After the cut): /m;
+const NOTHING_FOUND = {
+  cause: 'I see no clear sign of a failure.',
+  outliers: 'I see nothing that stands out.',
+};
 const NEEDS_MODEL = 'It takes understanding, and I only count, compare and match words.';
 const OFFER = 'I am a program with fixed rules. A language model may be able to answer.';
 
@@ -61,7 +65,8 @@ function* answer(view: View, asked: Asked, all: string[]): Work<string> {
     return `I have ${plural(all.length, 'file')}: ${formatList(all)}.`;
   if (kind === 'cause' || kind === 'outliers') {
     const found = yield* searchFiles(view, names, termsOf(question));
-    return QUOTES.test(found) ? found : [`${CANNOT_ANSWER}.`, found, OFFER].join('\n\n');
+    const isSure = kind === 'cause' ? namesFailure(found) : quotesIn(found).length > 0;
+    return isSure ? found : [`${CANNOT_ANSWER}. ${NOTHING_FOUND[kind]}`, found, OFFER].join('\n\n');
   }
 
   const label = oneLine(question, 80).replaceAll('”', '"');
@@ -86,6 +91,7 @@ function* answer(view: View, asked: Asked, all: string[]): Work<string> {
 function* answerEach(view: View, { question, names }: Asked): Work<{ answer: string } | { reason: string }> {
   const answers: Answer[] = [];
   const misfits = new Map<string, string>();
+  let isPart = false;
   for (const name of names) {
     try {
       const source = yield* openSource(view, name);
@@ -94,6 +100,7 @@ function* answerEach(view: View, { question, names }: Asked): Work<{ answer: str
       if (!(error instanceof DeadEnd)) throw error;
       if (!(error instanceof NotUnderstood)) return { reason: error.message };
       misfits.set(name, error.message);
+      isPart ||= error instanceof Unsure;
     }
   }
   if (answers.length === 0) {
@@ -108,7 +115,7 @@ function* answerEach(view: View, { question, names }: Asked): Work<{ answer: str
   const opening = answers.length > 1 ? [grandTotal(answers) ?? 'I took each file on its own.'] : [];
   return {
     answer: [
-      ...opening,
+      ...(isPart ? [`${CANNOT_ANSWER} for every file.`] : opening),
       ...answers.map(({ lines }) => lines.join('\n')),
       ...[...misfits].map(([name, why]) => `I have no answer for ${name}. ${why}`),
     ].join('\n\n'),

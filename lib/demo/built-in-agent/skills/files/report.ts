@@ -5,11 +5,15 @@ import type { Source } from '../../retrieve';
 import { quoteTerms, type Evidence } from './gather';
 import type { Question } from './terms';
 import { chooseLines } from './relevance';
-import { MARKED } from './trouble';
+import { MARKED, severityOf } from './trouble';
 
 const QUOTE_LENGTH = 260;
 /** How much of a long line to show before the word that was found. */
 const LEAD_IN = 80;
+
+const CLEAR_FAILURE = 3;
+/** Matches a digest's opening line. */
+export const SAYS_FAILED = /^Failed at L|^[1-9][\d,]* (of [\d,]+ )?tests? failed/;
 
 export interface Report {
   lines: Line[];
@@ -46,6 +50,19 @@ export function quoteLines(name: string, question: Question, lines: Line[]): Rep
     ].join('\n'),
   };
 }
+
+export const quotesIn = (reports: string): string[] =>
+  reports.match(/(?<=^(?:L\d+|After the cut): ).*/gm) ?? [];
+
+/** A line that merely has a word such as "failed" shows no failure, and nor does an error in a run that passed. */
+export const namesFailure = (reports: string): boolean =>
+  reports.split('\n\n').some((report) => {
+    const verdict = /^The digest of .* says: (.*)/.exec(report)?.[1] ?? '';
+    const least = SAYS_FAILED.test(verdict) ? 0 : CLEAR_FAILURE;
+    return (
+      !verdict.startsWith('No test failed') && quotesIn(report).some((line) => severityOf(line) >= least)
+    );
+  });
 
 function subjectOf({ isAboutTrouble, terms }: Question): string {
   if (terms.length > 0)

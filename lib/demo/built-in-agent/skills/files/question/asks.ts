@@ -11,6 +11,7 @@ import {
   type Table,
 } from '../records/table';
 import { numberOf } from './conditions';
+import { checkEvents, checkQuantities } from './doubts';
 import { noDate } from './filters';
 import { idOf, isRowNoun } from './names';
 import { refuse, type Ask, type Condition, type Measure } from './plan';
@@ -41,9 +42,13 @@ const RULES: [pattern: RegExp, build: (sentence: Sentence) => Ask | undefined | 
   [/^$/, list],
   [/^(count|sum rows)$/, count],
   [/^(count )?(columns )?blank$/, blanks],
+  [/^(common|(count )?distinct|top)$/, messages],
   [
-    /^(common|(count )?distinct|top)$/,
-    ({ table, conditions }) => !!table.isLog && conditions.length > 0 && { type: 'messages' },
+    /^(count )?(duplicate( field)?|field duplicate)$/,
+    ({ table, all, fields: [field], noun }) =>
+      table.unit !== 'line' &&
+      // It can count them, but not list them.
+      all[0].tag !== 'list' && { type: 'duplicates', field: field ?? noun?.field },
   ],
   [/^share$/, ({ conditions }) => conditions.length === 1 && { type: 'share' }],
   [
@@ -132,13 +137,15 @@ export function askOf(all: Token[], table: Table, isYesOrNo: boolean): Ask {
   };
   const shape = core.map(({ tag }) => tag).join(' ');
   const ask =
-    isYesOrNo && shape !== 'blank'
+    isYesOrNo && !/^blank$|duplicate/.test(shape)
       ? shape === '' && any(sentence)
       : RULES.find(([pattern]) => pattern.test(shape))?.[1](sentence);
   if (!ask) refuse(NO_RULE);
   if (ask.type === 'any' && all.some(({ isPair }) => isPair)) return { type: 'list' };
   if (all.some(({ isPair }) => isPair) && !/^(count|list|groups|messages)$/.test(ask.type))
     refuse('Ask about one value at a time.');
+  checkEvents(all, ask);
+  checkQuantities(all, table, ask);
   if (all[0].tag === 'when' && table.unit !== 'line' && !table.fields.some(isAboutTime))
     refuse('I found no column of dates or times.');
   return ask;
@@ -170,6 +177,14 @@ function list({ all, conditions, noun }: Sentence): Ask | false {
   return (conditions.length > 0 || !!noun) && !asksMeaning && { type: 'list' };
 }
 
+function messages({ table, conditions, core }: Sentence): Ask | false {
+  if (conditions.length === 0) return false;
+  if (table.isLog) return { type: 'messages' };
+  const field = onlyOne(table.fields.filter(({ name }) => /^(msg|message)$/i.test(name)));
+  const isOfLevel = conditions.some((each) => /^(level|severity)$/i.test(each.field?.name ?? ''));
+  return !!field && isOfLevel && { type: 'values', field, wantsCount: core[0].tag === 'count' };
+}
+
 function blanks({ all, table, noun }: Sentence): Ask | false {
   // "Empty rows" are not rows with an empty cell.
   const isOfRows = !!noun && all[all.indexOf(noun) - 1]?.tag === 'blank';
@@ -189,6 +204,7 @@ function count(sentence: Sentence): Ask | false {
   // "Total rows" is a count, but "total sales" is not.
   if (core[0].tag === 'sum' && (/much/i.test(core[0].text) || !isRowNoun(core[1].text.toLowerCase())))
     return false;
+  if (!noun && conditions.some(({ field, values }) => values && field?.isUnique)) return false;
   if (conditions.length === 0)
     return !!noun && { type: meansLines(sentence) || table.unit === 'line' ? 'lineCount' : 'count' };
   const [{ phrase, suitsOnlyRows }] = conditions;
@@ -357,9 +373,11 @@ function measure({ core, fields: [field] }: Pick<Sentence, 'core' | 'fields'>): 
   return { type: 'measure', measure: tag as 'sum' | 'mean' | 'median' | 'range', field };
 }
 
-function extreme({ core, fields: [field, ...fields], isLargest, count }: Sentence): Ask {
-  if (field.type === 'text' && core[0].tag === 'top' && core.length === 2 && !field.isUnique)
+function extreme({ core, fields: [field, ...fields], isLargest, count, table }: Sentence): Ask {
+  if (field.type === 'text' && core[0].tag === 'top' && core.length === 2 && !field.isUnique) {
+    if (table.fields.some(isMeasure)) refuse('Say by which column to rank them, or ask for the most common.');
     return groups(field, ['count'], undefined, { isLargest, count: count ?? 5 });
+  }
   if (field.type !== 'date') numberOf(field);
   return { type: 'extreme', field, isLargest, count: count ?? 1, fields };
 }

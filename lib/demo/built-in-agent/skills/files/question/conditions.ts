@@ -14,8 +14,6 @@ const DATE_SIGNS = {
 
 export type Sign = keyof typeof SIGNS;
 
-export const isSign = (tag = ''): tag is Sign => Object.hasOwn(SIGNS, tag);
-
 const either = (values: Cell[]): string => values.map((value) => `“${value}”`).join(' or ');
 
 /** SQL for a field as a number. A sum or a maximum that left out "12 kg" would be wrong, so that is refused. */
@@ -88,11 +86,14 @@ export function containing(text: string, isQuoted: boolean, table: Table, field?
   const anyCase = [...text].map((letter) =>
     `[${letter.toLowerCase()}${letter.toUpperCase()}]`.replace('[^^]', '^').replace('[]]]', ']'),
   );
-  const sql = /^[ -~]*$/.test(text)
-    ? `instr(lower(${where}), ${literal(text.toLowerCase())})`
-    : `${where} GLOB ${literal(`*${anyCase.join('')}*`)}`;
+  const between = (left: string, right: string): string =>
+    `(' ' || ${where} || ' ') GLOB ${literal(`*${left}${anyCase.join('')}${right}*`)}`;
+  // 10.0.0.1 is not a part of 10.0.0.12, nor 404 of 14040.
+  const [left, right] = [/^\d/, /\d$/].map((edge) => (edge.test(text) ? '[^0-9]' : ''));
+  const isPlain = /^[ -~]*$/.test(text) && !left && !right;
   return {
-    sql,
+    sql: isPlain ? `instr(lower(${where}), ${literal(text.toLowerCase())})` : between(left, right),
+    asWord: /^[a-z]+$/i.test(text) ? between('[^A-Za-z]', '[^A-Za-z]') : undefined,
     words: isText ? `containing “${text}”` : `${field?.name ?? 'some column'} contains “${text}”`,
     field,
     phrase: { text, isQuoted },

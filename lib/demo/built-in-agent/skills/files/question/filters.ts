@@ -8,7 +8,6 @@ import {
   containing,
   dated,
   flagged,
-  isSign,
   labelled,
   negated,
   oneOf,
@@ -27,7 +26,7 @@ const IDENTIFIER = /^(?=\S+$)(?:.*(?:\p{Ll}\p{Lu}|\p{Lu}{2}\p{Ll}{2}|_|\/\w|\d\.
 /** The tokens of a phrase, by their part in its pattern. */
 type Parts = Partial<Record<string, Token>>;
 
-/** A pattern is a list of tags. `a|b` is either, `?` marks one that may be absent, and `name:` names a part. `next` only looks ahead. */
+/** A pattern is a list of tags. `a|b` is either, `?` marks one that may be absent, and `name:` names a part. `next` only looks ahead, and `end` is the question's end. */
 type Filter = [pattern: string, build: (parts: Parts, table: Table) => Condition | undefined | false];
 
 const SIGN = 'sign:=|>|<|>=|<=';
@@ -75,6 +74,15 @@ const FILTERS: Filter[] = [
       equalOr(field!.field!, '=', number!),
   ],
   ['rows number', byId],
+  [
+    'field end',
+    ({ field }) =>
+      /^(ha(s|ve|d)|with) an?$/.test(field!.before.slice(-2).join(' ')) &&
+      !isFlag(field!.field!) && {
+        ...negated(blank(field!.field!, true)),
+        words: `${field!.field!.name} has a value`,
+      },
+  ],
   [
     'field =? truth:true|false',
     ({ field, truth }) => isFlag(field!.field!) && flagged(field!.field!, truth!.tag === 'true'),
@@ -155,6 +163,7 @@ function filterAt(
     let at = start;
     const fits = pattern.split(' ').every((slot) => {
       const [, name, tags, isOptional] = /^(?:(\w+):)?(.+?)(\?)?$/.exec(slot)!;
+      if (tags === 'end') return at === tokens.length;
       if (!tags.split('|').includes(tokens[at]?.tag)) return isOptional;
       return (parts[name ?? tags] = tokens[at++]);
     });

@@ -33,6 +33,7 @@ const KINDS = {
   cause: [
     `why(?: (?:did|does|do|is|are|was|has|have))? ${RUN} ${FAIL}${IN_FILE}`,
     `what (?:went|is|was|is going) wrong(?: (?:with|in) ${RUN})?${IN_FILE}`,
+    `is (?:there )?(?:anything|something) wrong${IN_FILE}`,
     `what (?:failed|broke|is failing|is broken)${IN_FILE}`,
     `what (?:caused|is causing|made) (?:${FAULT}|${RUN} (?:to )?${FAIL})${IN_FILE}`,
     `(?:what (?:is|was)|find) the (?:root cause|cause|reason|problem)(?: (?:of|for) ${FAULT})?${IN_FILE}`,

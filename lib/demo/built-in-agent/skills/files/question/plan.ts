@@ -14,6 +14,8 @@ export interface Condition {
   phrase?: { text: string; isQuoted: boolean };
   /** A looser reading of the same words, whose count is given too. */
   looser?: Condition;
+  /** SQL that finds the text only as a whole word. */
+  asWord?: string;
   /** It could be meant of a group's rows together, as in "customers with no failed orders". */
   suitsOnlyRows?: boolean;
 }
@@ -34,6 +36,7 @@ export type Ask =
         | 'blanks'
         | 'messages';
     }
+  | { type: 'duplicates'; field?: Field }
   | { type: 'list'; fields?: Field[] }
   /** From 1 and inclusive. Negative numbers count from the end. */
   | { type: 'lines'; from: number; to: number }
@@ -62,6 +65,9 @@ export interface Plan {
 
 /** The question does not fit the file. Its message says why. */
 export class NotUnderstood extends DeadEnd {}
+
+/** The question fits the file, but what was found there does not settle it. */
+export class Unsure extends NotUnderstood {}
 
 export function refuse(reason: string): never {
   throw new NotUnderstood(reason);

@@ -1,7 +1,7 @@
 // Gives each word of a question its meaning. A word with two meanings gives two readings of the question.
 import { formatList } from '../../../../../core/text/format';
-import { best, isFlag, isId, onlyOne, ownWords, type Field, type Table } from '../records/table';
-import { containing, labelled } from './conditions';
+import { best, isFlag, isId, isQuantity, onlyOne, ownWords, type Field, type Table } from '../records/table';
+import { containing, flagged, labelled } from './conditions';
 import {
   fieldsNamed,
   isRowNoun,
@@ -132,6 +132,9 @@ function meaningsOf(span: Word[], table: Table, previous?: Word): Meaning[][] {
   // A value such as IN or A is told from the English word only by its capitals.
   const isSmall = (word: Word): boolean =>
     LINKS.has(word.key) || /^(the|an?|i|me|my|us|we|it|or|and|by|no|not|all)$/.test(word.key);
+  // "From us" and "in it" may be either.
+  const isPronoun = /^(us|it|me)$/.test(text) && LINKS.has(previous?.key ?? '');
+  if (isPronoun) return each([...inFile(text, key, table), { tag: 'filler' }]);
   const isPlain = span.every(isSmall) && !(previous && text === text.toUpperCase() && text !== 'I');
   const hasLooseEnd = span.length > 1 && [span[0], span.at(-1)!].some((word) => /^(the|of)$/.test(word.key));
   const named = isPlain ? [] : inFile(text, key, table).filter(({ tag }) => !hasLooseEnd || tag === 'value');
@@ -139,8 +142,12 @@ function meaningsOf(span: Word[], table: Table, previous?: Word): Meaning[][] {
 
   const keyword = KEYWORDS.get(key);
   const date = dateOf(text);
+  // The value of stock is its quantity times a price.
+  const isWorth = key === 'value' && table.fields.some(isQuantity);
   const isFiller =
-    LINKS.has(key) || FILLERS.has(key) || (table.isLog && named.length === 0 && ROLES.test(key));
+    LINKS.has(key) ||
+    (FILLERS.has(key) && !isWorth) ||
+    (table.isLog && named.length === 0 && ROLES.test(key));
   return [
     ...each(named),
     ...adjectives(key, table),
@@ -183,6 +190,10 @@ function inFile(text: string, key: string, table: Table): Meaning[] {
         doubt: `“${text}” could be the columns ${formatList(fields.slice(0, 5).map(({ name }) => name))}. Name one.`,
       },
     ];
+  // "Inactive" is the opposite of the column `active`.
+  const opposite = onlyOne(fieldsNamed(/^(?:in|un|non ?)(\w+)$/.exec(key)?.[1] ?? '', table).fields);
+  if (!field && values.length === 0 && opposite && isFlag(opposite))
+    return [{ tag: 'test', condition: flagged(opposite, false) }];
   if (!field) return values;
   return [
     ...values,

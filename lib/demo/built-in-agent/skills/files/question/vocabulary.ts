@@ -27,6 +27,7 @@ const PHRASES = {
   breakdown: 'breakdown|break down|distribution|counts',
   not: 'not|never|non|other than|except|excluding|!=',
   no: 'no|without',
+  duplicate: 'duplicate|duplicates|duplicated',
   blank: 'missing|empty|blank|null',
   true: 'true|yes',
   false: 'false',
@@ -52,7 +53,7 @@ const PHRASES = {
   columns:
     'columns|column names|fields|field names|keys|headers|header|schema|attributes|column headers|names of the columns',
   period:
-    'what time range|what time period|what time span|date range|time range|time period|period|time span|timespan|range of dates|timeframe|time frame',
+    'start and end|begin and end|what time range|what time period|what time span|date range|time range|time period|period|time span|timespan|range of dates|timeframe|time frame',
   any: 'any|anything|anyone|anybody|ever',
   all: 'all',
 } as const;
@@ -73,7 +74,7 @@ export const LINKS = setOf(
 );
 
 export const FILLERS = setOf(
-  'the|a|an|me|us|my|our|we|i|it|this|here|please|just|in total|altogether|overall|anywhere|' +
+  'the|a|an|me|us|my|our|we|i|it|this|here|please|just|still|currently|in total|altogether|overall|anywhere|' +
     'value|values|column|field|exist|present|listed|recorded|logged|reported|found|happen|happened|occurred|' +
     'marked|labelled|labeled|made|make|placed|place|got|work|works|live|lives|belong|belongs|come|comes|came|' +
     'cover|covers|covered|represented|included|available|calculate|compute|details|ended|involved|involve',

@@ -4,8 +4,8 @@ import { clip } from '../../../../../core/text/strings';
 import { read } from '../../../retrieve';
 import { DeadEnd, type Work } from '../../../skill';
 import { withoutColour } from '../gather';
-import { refuse, type Ask, type AskOf, type Condition, type Plan } from '../question/plan';
-import { blanks, groups, measure, messages, occurrences, values, words } from './figures';
+import { refuse, Unsure, type Ask, type AskOf, type Condition, type Plan } from '../question/plan';
+import { blanks, duplicates, groups, measure, messages, occurrences, values, words } from './figures';
 import type { OpenFile } from './open-file';
 import {
   cellText,
@@ -18,6 +18,7 @@ import {
   within,
   type Scope,
 } from './rows';
+import { doubtOf, levelWord, tally } from './tally';
 import type { Cell, Table } from './table';
 
 const MOST_LINES = 100;
@@ -41,59 +42,38 @@ export function* carryOut({ ask, conditions }: Plan, file: OpenFile, table: Tabl
       count: { value: file.lines, scope },
     };
 
-  const { all, matching, loosely } = yield* tally(scope);
+  const counts = yield* tally(scope);
+  const doubt = doubtOf(scope, counts);
+  if (doubt) throw new Unsure(doubt);
+  const { all, matching, loosely, asWord } = counts;
   const count = ask.type === 'count' ? { value: matching, scope } : undefined;
-  const looser = conditions.at(0)?.looser;
-  if (matching === 0 && looser && loosely > 0) {
-    const instead = {
-      ask: ask.type === 'any' ? { type: 'list' as const } : ask,
-      conditions: [looser, ...conditions.slice(1)],
-    };
-    const found = yield* carryOut(instead, file, table);
-    return {
-      lines: [`${file.name} has ${counted(scope, 0)}, so I looked for the word.`, ...found.lines],
-      count,
-    };
-  }
-  const guess = conditions.find(
-    ({ phrase }) => phrase && !phrase.isQuoted && phrase.text.includes(' '),
-  )?.phrase;
-  if (matching === 0 && guess)
-    refuse(`I took “${guess.text}” for text to look for, and did not find it. It may mean something else.`);
   const total = `${file.name} has ${counted(scope, matching)}${conditions.length > 0 ? `, out of ${formatInteger(all)}` : ''}.`;
   if (matching === 0 && ask.type !== 'columns')
     return { lines: [ask.type === 'any' ? `No. ${total}` : total], count };
 
   const found = yield* answer(ask, scope, matching, total, all);
-  const others =
-    looser && loosely > matching
-      ? [`The text “${looser.phrase?.text}” is on ${plural(loosely, 'line')} in all, labelled or not.`]
-      : [];
+  const others = [
+    ...(loosely > matching
+      ? [`The text “${levelWord(scope)}” is on ${plural(loosely, 'line')} in all, labelled or not.`]
+      : []),
+    ...(asWord < matching && ask.type !== 'occurrences'
+      ? [`In ${formatInteger(matching - asWord)} of those, the text is only a part of a longer word.`]
+      : []),
+  ];
   return { lines: [...found, ...others, ...new Set(conditions.flatMap(notesOn))], count };
 }
 
 /** What a reader might otherwise assume that a condition covers. */
 function notesOn({ phrase, field, values = [] }: Condition): string[] {
-  if (phrase) return ['Capitals make no difference, and a part of a longer word counts.'];
+  if (phrase)
+    return [
+      `Capitals make no difference${phrase.text.includes(' ') ? ', and I look within single lines' : ''}.`,
+    ];
   const isBad = (value: Cell): boolean => /fail|error|fatal|critical|crash|timed?.?out/i.test(String(value));
   const left = values.some(isBad)
     ? (field?.values ?? []).filter((value) => isBad(value) && !values.includes(value))
     : [];
   return left.length > 0 ? [`That does not count ${formatList(left.map((value) => `“${value}”`))}.`] : [];
-}
-
-function* tally(scope: Scope): Work<{ all: number; matching: number; loosely: number }> {
-  const [first, ...others] = scope.conditions;
-  const countOf = (conditions = scope.conditions): string =>
-    `(SELECT count(*) ${whereOf({ ...scope, conditions })})`;
-  const counts = [
-    countOf([]),
-    ...(first ? [countOf()] : []),
-    ...(first?.looser ? [countOf([first.looser, ...others])] : []),
-  ];
-  const [{ cells }] = yield* scope.file.query(`SELECT ${counts.join(', ')}`, `I count ${described(scope)}.`);
-  const [all, matching = all, loosely = 0] = cells.map(Number);
-  return { all, matching, loosely };
 }
 
 function* answer(ask: Ask, scope: Scope, matching: number, total: string, all: number): Work<string[]> {
@@ -129,6 +109,8 @@ function* answer(ask: Ask, scope: Scope, matching: number, total: string, all: n
     }
     case 'blanks':
       return yield* blanks(scope, matching);
+    case 'duplicates':
+      return yield* duplicates(scope, ask, matching);
     case 'messages':
       return [total, ...(yield* messages(scope, matching))];
     case 'rows':

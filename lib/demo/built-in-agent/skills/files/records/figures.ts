@@ -1,4 +1,5 @@
 // Answers that are figures worked out from many rows.
+import { quoted } from '../../../../../core/retrieval/sql/records-table';
 import { formatInteger, plural } from '../../../../../core/text/format';
 import { clip } from '../../../../../core/text/strings';
 import type { Work } from '../../../skill';
@@ -8,7 +9,9 @@ import { cellText, counted, described, figure, quoteRows, whereOf, within, type 
 import { literal, type Cell } from './table';
 
 const MOST_GROUPS = 60;
-const MOST_MESSAGES = 10;
+const MOST_MESSAGES = 30;
+const NOT_MESSAGE =
+  /\[[^\]]*\]|\b(Mon|Tue|Wed|Thu|Fri|Sat|Sun|Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)\b|[\d\s]/g;
 /** A count is given with its values, if there are no more than this. */
 const FEW_VALUES = 15;
 const MEASURES: Record<Measure, { sql: string; word: string; decimals?: number }> = {
@@ -148,18 +151,38 @@ export function* messages(scope: Scope, matching: number): Work<string[]> {
     );
   const from = `FROM records WHERE line IN (${groups.map(({ cells }) => cells[0]).join(', ')})`;
   const quotes = yield* quoteRows(scope, { from, why: `I read one of each kind of ${described(scope)}.` });
+  const kinds = new Map<string, { quote: string; count: number }>();
+  for (const { cells } of groups) {
+    const quote = quotes.find((each) => each.startsWith(`L${cells[0]}:`))!;
+    const key = quote.replace(NOT_MESSAGE, '');
+    const kind = kinds.get(key) ?? { quote, count: 0 };
+    kinds.set(key, { ...kind, count: kind.count + Number(cells[1]) });
+  }
   return [
-    `Apart from their digits, they hold ${plural(groups.length, 'different message')}. The most common comes first:`,
-    ...groups.map(
-      ({ cells: [line, count] }) =>
-        `${quotes.find((quote) => quote.startsWith(`L${line}:`))} (${plural(Number(count), 'line')})`,
-    ),
+    `Apart from digits, dates and tags in square brackets, they hold ${plural(kinds.size, 'different message')}. The most common comes first:`,
+    ...[...kinds.values()]
+      .sort((a, b) => b.count - a.count)
+      .map(({ quote, count }) => `${quote} (${plural(count, 'line')})`),
+  ];
+}
+
+export function* duplicates(scope: Scope, { field }: AskOf<'duplicates'>, matching: number): Work<string[]> {
+  const { unit, columns } = scope.table;
+  const from = field ? whereOf(scope, `${field.sql} <> ''`) : whereOf(scope);
+  const [{ cells }] = yield* scope.file.query(
+    `SELECT total(n - 1) FROM (SELECT count(*) AS n ${from} GROUP BY ${field?.sql ?? columns.map(quoted).join(', ')})`,
+    `I look for repeats in ${described(scope)}.`,
+  );
+  const repeats = Number(cells[0]);
+  const what = field ? `the ${field.name} of an earlier ${unit}` : `an earlier ${unit} in every column`;
+  return [
+    `Of ${among(scope, matching)}, ${repeats > 0 ? plural(repeats, 'repeats', 'repeat') : 'none repeats'} ${what}.`,
   ];
 }
 
 export function* occurrences(scope: Scope, matching: number): Work<string[]> {
   const { text } = scope.conditions[0].phrase!;
-  if (/[^ -~]/.test(text) && text.toLowerCase() !== text.toUpperCase())
+  if (/^\d|\d$/.test(text) || (/[^ -~]/.test(text) && text.toLowerCase() !== text.toUpperCase()))
     return [`${scope.file.name} has ${counted(scope, matching)}. A line may have it more than once.`];
   const wanted = literal(text.toLowerCase());
   const [
@@ -172,12 +195,11 @@ export function* occurrences(scope: Scope, matching: number): Work<string[]> {
 SELECT count(before), sum(before NOT GLOB '[a-z0-9_]' AND rest NOT GLOB '[a-z0-9_]*') FROM hit`,
     `I count how often “${text}” appears in ${scope.file.name}.`,
   );
-  const whole =
-    alone === times
-      ? ''
-      : ` It stands alone, and not inside a longer word, ${plural(Number(alone), 'time')}.`;
+  const all = `${plural(Number(times), 'time')}, on ${plural(matching, 'line')}`;
   return [
-    `“${text}” appears ${plural(Number(times), 'time')} in ${scope.file.name}, on ${plural(matching, 'line')}.${whole}`,
+    alone === times
+      ? `In ${scope.file.name}, “${text}” appears ${all}.`
+      : `In ${scope.file.name}, “${text}” appears ${plural(Number(alone), 'time')} as a whole word. If longer words that hold it count too, it appears ${all}.`,
   ];
 }
 

@@ -2,6 +2,7 @@
 import { formatList, plural } from '../../../../../core/text/format';
 import type { Work } from '../../../skill';
 import { refuse } from '../question/plan';
+import { SAYS_FAILED } from '../report';
 import type { OpenFile } from './open-file';
 import { cellText, figure } from './rows';
 import { isMeasure, type Cell, type Field, type Table } from './table';
@@ -90,8 +91,7 @@ function holdings(field: Field, [first, last, mean]: Cell[], fields: Field[]): s
 
 /** A failure is marked in a log, but success is not, so this can only ever say that a run failed. */
 export function outcome({ name, summary }: OpenFile): string[] {
-  if (!/^Failed at L|^[1-9][\d,]* (of [\d,]+ )?tests? failed/.test(summary))
-    refuse(`I found no line in ${name} that says how the run ended.`);
+  if (!SAYS_FAILED.test(summary)) refuse(`I found no line in ${name} that says how the run ended.`);
   return [`The run in ${name} failed. ${summary}`];
 }
 

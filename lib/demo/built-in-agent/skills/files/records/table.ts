@@ -62,6 +62,10 @@ export const isFlag = ({ values }: Field): boolean =>
 export const isMeasure = (field: Field): boolean =>
   field.type === 'number' && !isId(field) && !isFlag(field) && !isAboutTime(field);
 
+/** A row may stand for this many things, so counting rows may not count the things. */
+export const isQuantity = (field: Field): boolean =>
+  field.type === 'number' && /\b(quantity|qty|units|stock|on hand|sold|^count$)\b/.test(ownWords(field));
+
 export const isAboutTime = (field: Field): boolean =>
   field.type === 'date' || /(^| )(date|time|timestamp|datetime|ts|at|year|month|day)$/.test(ownWords(field));
 

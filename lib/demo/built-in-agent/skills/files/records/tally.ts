@@ -1,0 +1,57 @@
+// Counts the rows that a question chooses, and says when other readings of it leave that count in doubt.
+import { plural } from '../../../../../core/text/format';
+import type { Work } from '../../../skill';
+import { counted, described, type Scope } from './rows';
+
+interface Tally {
+  all: number;
+  matching: number;
+  /** With a word such as "error" in place of that log level. */
+  loosely: number;
+  /** With the text that is looked for as a whole word. */
+  asWord: number;
+  /** The lines that have any log level. */
+  labelled: number;
+}
+
+export const levelWord = ({ conditions }: Scope): string | undefined =>
+  conditions.find(({ looser }) => looser)?.looser?.phrase?.text;
+
+export function* tally(scope: Scope): Work<Tally> {
+  const { conditions } = scope;
+  const countOf = (tests: string[]): string => `(SELECT count(*) FROM records WHERE ${tests.join(' AND ')})`;
+  const wanted = [
+    conditions.length > 0 && countOf(conditions.map(({ sql }) => sql)),
+    levelWord(scope) && countOf(conditions.map((each) => (each.looser ?? each).sql)),
+    conditions.some(({ asWord }) => asWord) && countOf(conditions.map(({ sql, asWord }) => asWord ?? sql)),
+    conditions.length > 0 && scope.table.isLog && countOf(['level NOT NULL']),
+  ];
+  const [{ cells }] = yield* scope.file.query(
+    `SELECT ${['count(*)', ...wanted.filter(Boolean)].join(', ')} FROM records`,
+    `I count ${described(scope)}.`,
+  );
+  const [all, ...found] = cells.map(Number);
+  const [matching = all, loosely = 0, asWord = matching, labelled = 0] = wanted.map((sql) =>
+    sql ? found.shift() : undefined,
+  );
+  return { all, matching, loosely, asWord, labelled };
+}
+
+export function doubtOf(scope: Scope, { matching, loosely, asWord, labelled }: Tally): string | undefined {
+  const { file, table, conditions } = scope;
+  if (matching === 0 && loosely > 0)
+    return `${file.name} has ${counted(scope, 0)}. The text “${levelWord(scope)}” is on ${plural(loosely, 'line')}, and I cannot tell what it means there.`;
+  if (levelWord(scope) === 'error' && labelled === 0)
+    return `No line of ${file.name} has a log level, so I cannot tell which are errors.`;
+
+  const mayWrap = table.unit === 'line' && labelled === 0;
+  for (const { text, isQuoted } of conditions.flatMap(({ phrase }) => phrase ?? [])) {
+    // A text can hold profanity without holding the word "profanity".
+    if (matching === 0 && !isQuoted && !/\d|\p{Ll}\p{Lu}|_/u.test(text))
+      return `I took “${text}” for text to look for, and found none. If you mean just that text, put it in quotation marks.`;
+    if (matching === 0 && mayWrap && text.includes(' '))
+      return `No line has “${text}”, but it may run from one line to the next.`;
+    if (matching > 0 && asWord === 0 && !isQuoted) return `I found “${text}” only inside longer words.`;
+  }
+  return undefined;
+}

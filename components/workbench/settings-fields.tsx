@@ -1,11 +1,14 @@
 import { useState, type ComponentProps, type ReactNode } from 'react';
 import { BUILT_IN } from '@/lib/core/session/model-names';
 import { DEFAULT_POLICY } from '@/lib/core/policy/preset-data';
+import { DEFAULT_BUDGET } from '@/lib/core/session/defaults';
 import { isFromOtherAgent } from '@/lib/core/session/other-agents';
 import type { Session } from '@/lib/core/session/session';
+import { SCENARIO_CARDS } from '@/lib/demo/scenarios/catalogue';
 import {
   agentFor,
   choiceForModel,
+  isFreeChoice,
   realModelChoice,
   serverModelChoice,
   useKnownChoice,
@@ -24,10 +27,13 @@ export const BUDGETS = [4000, 8000, 16_000, 32_000, 64_000, 128_000, 200_000, 1_
 export function BudgetField({
   value,
   own,
+  isOwnFitted,
   onChange,
 }: {
   value: number;
   own: number;
+  /** The run will lower `own` to what its model can hold, so that figure would mislead. */
+  isOwnFitted?: boolean;
   onChange(tokens: number): void;
 }): ReactNode {
   const budgets = [...new Set([...BUDGETS, own, value])].sort((a, b) => a - b);
@@ -35,7 +41,10 @@ export function BudgetField({
     <Field label="Context limit" term="context-limit">
       <Select
         value={value}
-        options={budgets.map((tokens) => [String(tokens), formatTokens(tokens)])}
+        options={budgets.map((tokens) => [
+          String(tokens),
+          isOwnFitted && tokens === own ? 'Automatic' : formatTokens(tokens),
+        ])}
         onChange={(tokens) => onChange(Number(tokens))}
       />
     </Field>
@@ -80,12 +89,15 @@ export function useRunSettings(start: StartingSettings): [ReactNode, () => RunSe
   const [budget, setBudget] = useState(start.budget);
   const [chosen, setChosen] = useState<string>();
   const model = useKnownChoice(() => chosen ?? firstModelOf(start)) ?? BUILT_IN;
-  const shortlist = shortlistFor(start.origin?.type === 'scenario' ? start.origin.scenario : undefined);
+  const scenario = start.origin?.type === 'scenario' ? start.origin.scenario : undefined;
+  const shortlist = shortlistFor(scenario);
+  const usualBudget = SCENARIO_CARDS.find(({ id }) => id === scenario)?.budget ?? DEFAULT_BUDGET;
+  const isFitted = model !== BUILT_IN && isFreeChoice(model) && start.budget === usualBudget;
   const fields = (
     <>
       <ModelPicker value={model} onChange={setChosen} />
       <PolicyPicker value={policy} shortlist={shortlist} own={start.policy} onChange={setPolicy} />
-      <BudgetField value={budget} own={start.budget} onChange={setBudget} />
+      <BudgetField value={budget} own={start.budget} isOwnFitted={isFitted} onChange={setBudget} />
     </>
   );
   return [fields, () => ({ policy, budget, agent: agentFor(model) })];

@@ -6,7 +6,7 @@ import { runKey } from '../demo/matrix/cells';
 import type { CostEstimate } from '../demo/matrix/wording';
 import { callEngine } from '../hosts/workers/engine-client';
 import type { MatrixResult, MatrixSpec, MatrixUpdate } from '../hosts/workers/engine/matrix';
-import { agentFor, modelNameOf, requireAgent } from './agent-settings';
+import { agentFor, isFreeChoice, modelNameOf, requireAgent } from './agent-settings';
 import { askToPersistOnce, markUnsaved } from './durability';
 import { randomId } from './ids';
 import { localSettings } from './local-settings';
@@ -111,7 +111,7 @@ async function attempt(work: () => Promise<void>): Promise<void> {
   setState({ work: undefined });
 }
 
-/** Runs the missing and errored cells, or all if there are none. For a real model it only offers a cost estimate. */
+/** Runs the missing and errored cells, or all if there are none. For a model on a server it only offers a cost estimate. */
 export function startMatrix(choice: MatrixChoice, model: string): Promise<void> {
   return attempt(async () => {
     const finished = knownRuns(choice, model).filter(({ stop }) => stop !== 'error');
@@ -124,8 +124,8 @@ export function startMatrix(choice: MatrixChoice, model: string): Promise<void> 
       agent: agentFor(model),
     };
     if (sizeOf(spec) === 0) done.clear();
-    if (!spec.agent) return fill(spec, model);
     await requireAgent(spec.agent);
+    if (isFreeChoice(model)) return fill(spec, model);
 
     setState({ work: { kind: 'estimate', done: 0, total: sizeOf(spec) } });
     const estimate = await callEngine('estimateMatrix', spec, modelNameOf(model), (update) => {

@@ -38,7 +38,7 @@ export function GlossaryButton({ looks }: Pick<ComponentProps<typeof Button>, 'l
         Glossary
       </Button>
       {isOpen && (
-        <Modal isWide title="Glossary" onClose={() => setOpen(false)}>
+        <Modal title="Glossary" onClose={() => setOpen(false)}>
           <Glossary />
         </Modal>
       )}

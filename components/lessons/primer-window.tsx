@@ -58,7 +58,7 @@ export function PrimerWindow({ blocks, text, hasTool, isBusy, onSend, onEmpty }:
         </Button>
         <p className={styles.count} role="status" data-over={isOver || undefined}>
           <strong>{formatInteger(tokens)}</strong> of {PRIMER_LIMIT} tokens
-          {isOver && ': too many to send. Empty the window to go on.'}
+          {isOver && ': too many to send. Empty the window to send more.'}
         </p>
       </div>
       <div

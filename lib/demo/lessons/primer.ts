@@ -15,7 +15,7 @@ export const PRIMER = {
     {
       title: 'The window fills',
       intro:
-        'A model remembers nothing. Each time that it is called, which is one step, it must be sent the whole conversation again. That text is its context window, or window for short.\nThe window may hold only so many tokens: the context limit. A real one is thousands of times larger than the one here.',
+        'A model remembers nothing. Each time that it is called, which is one step, it must be sent the whole conversation again. That text is its context window, or window for short.\nThe window may hold only so many tokens: the context limit. A real one is often a thousand times larger than the one here.',
       goal: 'Send three messages',
       explain:
         'Each bar holds all that the last one did, and your new message on top. The grey part is the system prompt: the instructions that every window starts with.',

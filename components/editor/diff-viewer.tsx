@@ -26,6 +26,8 @@ export function DiffViewer({ before, after }: { before: string; after: string })
           renderMarginRevertIcon: false,
           // Short texts are matched line by line quickly. The limit cuts off matching by letter, which takes seconds.
           maxComputationTime: isShort ? 500 : 5000,
+          // The newer algorithm spends all of that time on the letters of a long cut, and colours nothing until then.
+          diffAlgorithm: isShort ? 'advanced' : 'legacy',
           // Only for short texts: in one column, Monaco draws every removed line, even those off screen.
           useInlineViewWhenSpaceIsLimited: isShort,
           renderSideBySideInlineBreakpoint: TWO_COLUMNS_FROM_PX,

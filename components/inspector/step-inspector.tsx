@@ -16,6 +16,7 @@ import { TextViewer } from '../editor/text-viewer';
 import { Breakdown } from '../timeline/breakdown';
 import { Empty } from '../ui/feedback';
 import { Facts, Stack, TabbedPane } from '../ui/pane';
+import { useIsShown } from '../workbench/concealed';
 import { cacheSentence, sizeBasis } from '../workbench/wording';
 import styles from './inspector.module.css';
 
@@ -24,10 +25,11 @@ const useStep = (): number => usePaneStep('inspector');
 /** The title, actions and tab contents each read the current step, so the costly tabs are not redrawn with it. */
 export function StepInspector({ open }: { open: OpenSession }): ReactNode {
   const wasSent = open.thread.steps.some(({ sent, request }) => sent || request);
+  const hasRequests = useIsShown('actions');
   return (
     <TabbedPane
       // The selected tab may go when a first request is sent.
-      key={String(wasSent)}
+      key={`${wasSent} ${hasRequests}`}
       name="Inspector"
       canEnlarge
       title={<StepTitle />}
@@ -35,9 +37,11 @@ export function StepInspector({ open }: { open: OpenSession }): ReactNode {
       below={<StepNotes open={open} />}
       tabs={[
         { name: 'Figures', content: <StepFacts open={open} /> },
-        wasSent && { name: 'Request', content: <Request open={open} /> },
-        !wasSent && { name: 'OpenAI request', content: <Request open={open} format="openai" /> },
-        !wasSent && { name: 'Anthropic request', content: <Request open={open} format="anthropic" /> },
+        hasRequests && wasSent && { name: 'Request', content: <Request open={open} /> },
+        hasRequests &&
+          !wasSent && { name: 'OpenAI request', content: <Request open={open} format="openai" /> },
+        hasRequests &&
+          !wasSent && { name: 'Anthropic request', content: <Request open={open} format="anthropic" /> },
       ]}
     />
   );
@@ -51,7 +55,9 @@ const StepNotes = ({ open }: { open: OpenSession }): ReactNode => (
 
 function StepActions({ open }: { open: OpenSession }): ReactNode {
   const step = useStep();
+  const canEdit = useIsShown('editing');
   return (
+    canEdit &&
     open.figures[step - 1] && (
       <>
         <AnnotateButton pane="inspector" target={{ thread: open.thread.id, step }} />
@@ -72,6 +78,7 @@ function gapSentence({ unaccounted, size, step }: StepFigures): string {
 function StepFacts({ open }: { open: OpenSession }): ReactNode {
   const { session, totals } = open;
   const figures = open.figures[useStep() - 1];
+  const hasCache = useIsShown('cache');
   if (!figures) return null;
   const { step, size, usage, isReported, price } = figures;
   const pricesUsed = pricesUsedBy(usage ? [{ usage, price }] : [], tableOf(session, open.prices));
@@ -95,7 +102,7 @@ function StepFacts({ open }: { open: OpenSession }): ReactNode {
             `${formatInteger(size + step.offloadedTokens)} tokens`,
             'offload',
           ],
-          ['Cache', cacheSentence(figures, totals.basis), 'prompt-cache'],
+          hasCache && ['Cache', cacheSentence(figures, totals.basis), 'prompt-cache'],
           usage && [
             'Response',
             `${plural(usage.output, 'token')}${shortfall}. The call costs ${formatUsd(costOf(usage, price))} at ${describePricesUsed(pricesUsed)}.`,

@@ -15,6 +15,7 @@ import { CopyButton } from '../ui/copy-button';
 import { Empty } from '../ui/feedback';
 import { Row, RowList } from '../ui/rows';
 import { BlockLabel } from '../workbench/block-label';
+import { useIsShown } from '../workbench/concealed';
 import { useSelectedBlock } from '../workbench/selected-block';
 import { arrivalSpan, shortHandles, tokenCount } from '../workbench/wording';
 import { foldWindow, type WindowRow } from './fold';
@@ -23,6 +24,7 @@ import styles from './window.module.css';
 export function WindowBlocks({ open }: { open: OpenSession }): ReactNode {
   const step = usePaneStep('window');
   const selected = useSelectedBlock(open);
+  const canCopy = useIsShown('actions');
   const [opened, setOpened] = useState<Record<number, boolean | undefined>>({});
   // A run that the user opens must not scroll away to make room for the window's end.
   const [toggledAt, setToggledAt] = useState<number>();
@@ -80,21 +82,23 @@ export function WindowBlocks({ open }: { open: OpenSession }): ReactNode {
     <>
       <div className={styles.top}>
         <Meter figures={figures} budget={open.session.budget.tokens} />
-        <CopyButton
-          title={
-            figures.step.request
-              ? 'Copy the request body exactly as it went to the provider'
-              : figures.step.sent
-                ? 'Copy the request body that Spillway sent at this step'
-                : "Copy this step's request body, rebuilt in OpenAI's format. Spillway never sent it in this form."
-          }
-          text={async () => {
-            const { text, exactText } = await callEngine('requestText', open.id, open.thread.id, step);
-            return exactText ?? text;
-          }}
-        >
-          Copy request
-        </CopyButton>
+        {canCopy && (
+          <CopyButton
+            title={
+              figures.step.request
+                ? 'Copy the request body exactly as it went to the provider'
+                : figures.step.sent
+                  ? 'Copy the request body that Spillway sent at this step'
+                  : "Copy this step's request body, rebuilt in OpenAI's format. Spillway never sent it in this form."
+            }
+            text={async () => {
+              const { text, exactText } = await callEngine('requestText', open.id, open.thread.id, step);
+              return exactText ?? text;
+            }}
+          >
+            Copy request
+          </CopyButton>
+        )}
       </div>
       <RowList
         label={`The window at step ${step}`}

@@ -13,7 +13,8 @@ const TAUGHT_AT = {
   compaction: ['compaction', 0, 0],
   cache: ['cache', 0, 1],
   transcript: ['when-not', 0, 1],
-  // What-ifs, comparisons and exports, which no lesson needs.
+  editing: ['editable-context', 0, 2],
+  // What-ifs, comparisons, exports and raw requests, which no lesson needs.
   actions: undefined,
 } satisfies Record<string, Moment | undefined>;
 

@@ -77,6 +77,7 @@ describe('the workbench', () => {
           findings: select === 'findings',
           'runs-table': /table of runs/.test(text),
           cache: /cache miss/.test(text),
+          editing: /pencil/.test(text),
           offloaded: /blue area/.test(text),
         };
         expect(concealedAt(key, at, stage).filter((feature) => needs[feature])).toEqual([]);

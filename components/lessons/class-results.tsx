@@ -1,10 +1,10 @@
 import { Download } from 'lucide-react';
 import { useCallback, type ReactNode } from 'react';
 import { plural } from '@/lib/core/text/format';
-import { classCsv, classLessons, newestOfEach, tallyOf, type HandIn } from '@/lib/demo/lessons/class-results';
+import { classCsv, classLessons, tallyOf, type HandIn } from '@/lib/demo/lessons/class-results';
+import { clearClass, gatherResults, useClass, useLeftOut } from '@/lib/state/class-files';
 import type { DroppedFile } from '@/lib/state/drop-store';
-import { callEngine, useAction } from '@/lib/state/engine-calls';
-import { tabStore } from '@/lib/state/tab-store';
+import { useAction } from '@/lib/state/engine-calls';
 import { FileButton } from '../shell/file-button';
 import { TopBar } from '../shell/top-bar';
 import { useDropHandler, useFolderHandler } from '../shell/use-open-files';
@@ -14,22 +14,15 @@ import { Link } from '../ui/link';
 import { saveFile } from '../ui/save-file';
 import styles from './lesson-list.module.css';
 
-const useClass = tabStore<HandIn[]>('class');
-
-async function addFiles(files: DroppedFile[]): Promise<string[]> {
-  const { handIns, faults } = await callEngine('readHandIns', files);
-  useClass.setState(({ students = [] }) => ({ students: newestOfEach([...students, ...handIns]) }));
-  return faults;
-}
-
 const downloadCsv = (students: HandIn[]): void =>
   saveFile(new Blob([classCsv(students)], { type: 'text/csv' }), 'class-results.csv');
 
 /** Where a teacher gathers the files that students have handed in. */
 export function ClassResults(): ReactNode {
   const { students = [] } = useClass();
-  const [{ value: faults = [], error }, act] = useAction<string[]>();
-  const add = useCallback((files: DroppedFile[]) => act(() => addFiles(files)), [act]);
+  const { faults = [] } = useLeftOut();
+  const [{ error }, act] = useAction<void>();
+  const add = useCallback((files: DroppedFile[]) => act(() => gatherResults(files)), [act]);
   useDropHandler(add);
   useFolderHandler(add);
   return (
@@ -82,7 +75,7 @@ function Students({ students }: { students: HandIn[] }): ReactNode {
     <section aria-labelledby="students">
       <div className={styles.heading}>
         <h2 id="students">{plural(students.length, 'student')}</h2>
-        <Button looks={['quiet']} onClick={() => useClass.setState({ students: undefined })}>
+        <Button looks={['quiet']} onClick={clearClass}>
           Clear the list
         </Button>
         <Button looks={['primary']} onClick={() => downloadCsv(students)}>

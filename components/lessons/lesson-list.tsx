@@ -3,6 +3,7 @@ import { useRouter } from 'next/navigation';
 import type { DragEvent, ReactNode } from 'react';
 import { BUILT_IN_LESSONS } from '@/lib/demo/lessons/built-in';
 import { COURSE, versionOf, type LessonCard } from '@/lib/demo/lessons/course';
+import { CLASS_URL } from '@/lib/state/class-files';
 import { useAction } from '@/lib/state/engine-calls';
 import {
   lessonUrl,
@@ -100,17 +101,18 @@ export function LessonList(): ReactNode {
             </ul>
           </section>
         )}
-        <section aria-labelledby="teachers" onDrop={takeDrop}>
+        <section aria-labelledby="teachers">
           <div className={styles.heading}>
             <h2 id="teachers">For teachers</h2>
           </div>
           <div className={styles.teach}>
             <p>
               Students save their results with “Hand in”. Gather their files into one table and a spreadsheet.
+              A plan for a class of 90 minutes comes with Spillway, in <code>docs/teaching.md</code>.
             </p>
-            <ButtonLink href="/lessons/?view=class">Gather results</ButtonLink>
+            <ButtonLink href={CLASS_URL}>Gather results</ButtonLink>
           </div>
-          <div className={styles.teach}>
+          <div className={styles.teach} onDrop={takeDrop}>
             <p>
               You can write a lesson of your own, as a JSON file. Edit the template, then load it or drop it
               here. Its link carries the whole lesson, so a class needs nothing else.

@@ -24,6 +24,21 @@ async function loadLesson(blob: Blob): Promise<string> {
   return loadLessonFile(blob);
 }
 
+/** A class's folder may hold other files too, so one student's results among them are enough. */
+async function hasResults(files: DroppedFile[]): Promise<boolean> {
+  for (const { name, blob } of files) {
+    if (/\.json$/i.test(name) && /^\s*\{\s*"spillwayResults"/.test(await fileText(blob.slice(0, 200))))
+      return true;
+  }
+  return false;
+}
+
+async function loadResults(files: DroppedFile[]): Promise<string> {
+  const { CLASS_URL, gatherResults } = await import('@/lib/state/class-files');
+  await gatherResults(files);
+  return CLASS_URL;
+}
+
 let dropHandler: ((files: DroppedFile[]) => void) | undefined;
 
 /** While `take` is set, as when a message is being written, dropped files go to it and the page stays. */
@@ -46,7 +61,8 @@ export function useFolderHandler(take: typeof dropHandler): void {
 
 /**
  * A transcript, saved session or lesson opens from any page, and several runs lead to the spend page. Other files go to
- * the message that is being written, or to the lab if it is open, or else wait for a question.
+ * the message that is being written, or to the lab if it is open. Failing those, students' results lead to the class's
+ * table, and the rest wait for a question.
  */
 export function useOpenFiles(): (files: DroppedFile[]) => Promise<void> {
   const router = useRouter();
@@ -57,14 +73,15 @@ export function useOpenFiles(): (files: DroppedFile[]) => Promise<void> {
       const result = await openDropped(files);
       if (result?.type === 'opened') return router.push(result.url);
       if (!result) return;
-      if (await isLesson(files).catch(() => false)) {
-        return loadLesson(files[0].blob).then(
+      const goTo = (loading: Promise<string>): Promise<void> =>
+        loading.then(
           (url) => router.push(url),
           (error: unknown) => showDropError(messageOf(error)),
         );
-      }
+      if (await isLesson(files).catch(() => false)) return goTo(loadLesson(files[0].blob));
       if (dropHandler) return dropHandler(files);
       if (path.startsWith('/digest')) return loadIntoLab(files);
+      if (await hasResults(files).catch(() => false)) return goTo(loadResults(files));
       attach(files, result);
       if (path !== '/') router.push('/');
     },

@@ -108,8 +108,6 @@ test('finishes the lesson on a real model with no download, and hands in', async
   await page.getByLabel('Your name').fill('=1+1');
   const handedIn = await download(button(page, 'Save the file'));
   await page.keyboard.press('Escape');
-  await link(page, 'Gather results').click();
-  await button(page, 'Choose files').waitFor();
   await drop(page, [file('student.json', handedIn.bytes), file('essay.txt', 'My essay')]);
   await expect(page.getByRole('main').getByRole('alert')).toContainText('essay.txt: It is not JSON');
   await expect(page.getByRole('row', { name: 'A real model' })).toContainText('1 of 1');
@@ -132,6 +130,7 @@ test('passes neither a wrong prediction nor a wrong change, even after a reload'
   await button(panel, 'Next').click();
   await expect(inspector(page).getByRole('heading')).toContainText('Truncated run_tests');
   await expect(inspector(page).locator('.editor.modified')).toContainText(/lines\sunchanged/);
+  await expect(inspector(page).locator('.line-delete').first()).toBeVisible();
   await expectStep(page, 2);
   await button(panel, 'Next').click();
   await expect(page.getByRole('searchbox')).toHaveValue(part.trace);

@@ -14,7 +14,7 @@ const handInSchema = z.object({
   spillwayResults: z.literal(1, 'expected 1, the only version of the format that this release knows'),
   name: z.string().trim().min(1).max(LONGEST_NAME),
   comment: z.string().max(LONGEST_COMMENT),
-  savedAt: z.iso.datetime(),
+  savedAt: z.iso.datetime({ offset: true }),
   browser: z.string().max(100),
   lessons: z.array(
     z

@@ -42,6 +42,13 @@ it('reads files however they were saved or zipped, and names each that it cannot
   );
 });
 
+it('reads a time with an offset as the moment that it is', async () => {
+  const times = ['2030-01-01T12:00:00+05:30', '2030-01-01T07:00:00Z'];
+  const { handIns } = await readHandIns(times.map((savedAt) => fileOf('a.json', json({ savedAt }))));
+  expect(handIns).toHaveLength(2);
+  expect(newestOfEach(handIns.toReversed())).toMatchObject([{ savedAt: times[1] }]);
+});
+
 it('keeps a student’s newest file, and both of two students who share a name or a browser', () => {
   const earlier = { ...mine, savedAt: '2020-01-01T00:00:00Z' };
   const [namesake, neighbour] = [

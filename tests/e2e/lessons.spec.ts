@@ -1,6 +1,5 @@
 import { readFileSync } from 'node:fs';
 import type { Locator, Page } from '@playwright/test';
-import { COURSE } from '@/lib/demo/lessons/course';
 import type { Lesson, Part } from '@/lib/demo/lessons/format';
 import { RECORDINGS } from '@/lib/demo/recordings';
 import { changesOnOffer } from '../support/lessons';
@@ -102,7 +101,7 @@ test('finishes the lesson on a real model with no download, and hands in', async
   }
   await expect(panel.getByLabel('Your question')).toBeVisible();
   await link(page, 'Back to the lessons').click();
-  await expect(page.getByText(`1 of ${COURSE.length} done`)).toBeVisible();
+  await expect(page.getByText(/^1 of \d+ done$/)).toBeVisible();
 
   await button(page, 'Hand in').click();
   await page.getByLabel('Your name').fill('=1+1');

@@ -25,6 +25,8 @@ test('the matrix fills in, saves no session, exports, and opens a cell by keyboa
   await page.goBack();
   await page.getByLabel('A cell opens').selectOption('seed 2');
   await page.getByLabel('A cell opens').press('Tab');
+  await expect(page.locator(':focus')).toHaveText('failing-build');
+  await page.keyboard.press('Tab');
   await page.keyboard.press('ArrowDown');
   await expect(page.locator(':focus')).toHaveAttribute('href', /policy=truncate&seed=2/);
   await page.keyboard.press('Enter');

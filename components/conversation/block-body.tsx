@@ -8,6 +8,7 @@ import { useExcerpt } from '@/lib/state/excerpts';
 import { AnnotateButton, Annotations } from '../annotations/annotations';
 import { Badge, TextButton } from '../ui/controls';
 import { LinkedText } from '../ui/linked-text';
+import { Term } from '../ui/term';
 import { MOVE_VERBS, tokenCount } from '../workbench/wording';
 import styles from './conversation.module.css';
 import type { Entry } from './entries';
@@ -29,6 +30,13 @@ export const FORM_WORDS = {
   truncated: 'truncated',
   cleared: 'cleared',
 };
+
+const FORM_TERMS = {
+  pointer: 'offload',
+  reference: 'ageing',
+  truncated: 'truncation',
+  cleared: 'clearing',
+} as const;
 
 interface BodyProps {
   entry: Entry;
@@ -151,7 +159,11 @@ export function Size({ placed, shown }: { placed: PlacedBlock; shown: PlacedBloc
   const { form, estimated, tokens } = shown.block;
   return (
     <>
-      {form && <Badge tone={form === 'truncated' ? 'warn' : 'pointer'}>{FORM_WORDS[form]}</Badge>}
+      {form && (
+        <Badge tone={form === 'truncated' ? 'warn' : 'pointer'}>
+          <Term name={FORM_TERMS[form]}>{FORM_WORDS[form]}</Term>
+        </Badge>
+      )}
       {estimated && <Badge>estimated</Badge>}
       {(tokens > 0 || shown !== placed) && (
         <span>

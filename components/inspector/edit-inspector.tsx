@@ -47,10 +47,11 @@ export function EditInspector({
       ]}
       footer={
         <>
-          <strong>{describeChange(change)}</strong> before step {step}, by {PROPOSERS[edit.by]}.{' '}
-          {[countedChangeSentence(placed, change), edit.why].filter(Boolean).join(' ')}
+          Before step {step}, {PROPOSERS[edit.by]} changed the window:{' '}
+          <strong>{describeChange(change)}</strong>.{' '}
+          {[edit.why, countedChangeSentence(placed, change)].filter(Boolean).join(' ')}
           {usage &&
-            ` The summary call read ${formatCompact(usage.input)} tokens and wrote ${formatCompact(usage.output)}.`}
+            ` To write the summary, a model read ${formatCompact(usage.input)} tokens and wrote ${formatCompact(usage.output)}.`}
         </>
       }
     />

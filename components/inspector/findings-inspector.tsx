@@ -6,12 +6,12 @@ import { useFindings } from '@/lib/state/findings-store';
 import type { OpenSession } from '@/lib/state/open-session';
 import { select, showThread } from '@/lib/state/view-store';
 import { changeWhatIf } from '@/lib/state/what-if';
-import { formatCompact } from '@/lib/core/text/format';
-import { Badge, Button, TextButton } from '../ui/controls';
+import { Button, TextButton } from '../ui/controls';
 import { Empty, Pending } from '../ui/feedback';
 import { Pane } from '../ui/pane';
 import { withCode } from '../ui/with-code';
-import { FINDING_NAMES, NO_FINDINGS } from '../workbench/wording';
+import { FindingHeading } from '../workbench/finding-heading';
+import { NO_FINDINGS } from '../workbench/wording';
 import styles from './inspector.module.css';
 import { TroubleCases } from './trouble-cases';
 
@@ -47,9 +47,12 @@ function FindingCard({ session, finding }: { session: Session; finding: Finding 
   return (
     <article className={styles.finding} aria-label={kind}>
       <header>
-        <Badge tone={kind === 'loop' ? 'bad' : 'warn'}>{FINDING_NAMES[kind]}</Badge>
-        {thread !== session.main.id && <Badge>{thread}</Badge>}
-        {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens involved</strong>}
+        <FindingHeading
+          kind={kind}
+          tokens={tokens}
+          thread={thread === session.main.id ? undefined : thread}
+          isTrouble={!!spans}
+        />
         {preset && <Button onClick={() => replay(preset.id)}>Replay under {preset.name}</Button>}
       </header>
       {/* The message of trouble quotes a call, whose backticks are its own. */}

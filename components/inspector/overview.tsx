@@ -44,7 +44,7 @@ export function Overview({ open }: { open: OpenSession }): ReactNode {
       ]}
       footer={
         model === BUILT_IN &&
-        `${BUILT_IN_AGENT}: this shows what the policy keeps within reach, not how well an LLM would do.`
+        `${BUILT_IN_AGENT}: this shows what the policy keeps within reach, not how well a language model would do.`
       }
     />
   );

@@ -33,7 +33,7 @@ export function LabPage(): ReactNode {
           <div>
             <h1>Digest lab</h1>
             <p>
-              When a file is too large for a model, Spillway gives it a short{' '}
+              When a file is too large for a model, Spillway gives the model a short{' '}
               <Term name="pointer">pointer</Term> with a <Term name="digest">digest</Term> of the file. See
               what that shows, beside simply keeping the first or last lines.
             </p>

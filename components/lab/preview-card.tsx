@@ -25,8 +25,8 @@ export function PreviewCard({ method, preview, planted, showsTokens, links }: Pr
   const { text, tokens, quoted, revealsPlanted } = preview;
   const isPointer = method === 'pointer';
   const coverage = isPointer
-    ? `Looked at all of it, and quotes ${plural(quoted.length, 'line')}.`
-    : `Shows ${formatPercent(quoted.reduce((share, [start, end]) => share + end - start, 0))} of it, chosen by position.`;
+    ? `Describes the whole file, and quotes ${plural(quoted.length, 'line')}.`
+    : `Shows ${formatPercent(quoted.reduce((share, [start, end]) => share + end - start, 0))} of the file, chosen by position.`;
   const along = (share: number): string => `calc((100% - 3px) * ${share})`;
   return (
     <section className={styles.preview} aria-label={METHOD_NAMES[method]}>
@@ -39,7 +39,12 @@ export function PreviewCard({ method, preview, planted, showsTokens, links }: Pr
         )}
         <span>{plural(tokens, 'token')}</span>
       </header>
-      <div className={styles.strip} data-scanned={isPointer || undefined} aria-hidden>
+      <div
+        className={styles.strip}
+        data-scanned={isPointer || undefined}
+        title="The bar is the whole file. Its marks are the parts that are quoted below."
+        aria-hidden
+      >
         {quoted.map(([start, end], index) => (
           <span key={index} style={{ left: along(start), width: `${(end - start) * 100}%` }} />
         ))}

@@ -3,7 +3,7 @@ import type { PlantedLine, PreviewMethod } from '@/lib/analysis/preview-comparis
 import type { Handle } from '@/lib/core/session/blocks';
 import { useDraft } from '@/lib/state/drafts';
 import { callEngine, useAction, useLoaded } from '@/lib/state/engine-calls';
-import { formatInteger } from '@/lib/core/text/format';
+import { formatInteger, plural } from '@/lib/core/text/format';
 import { PayloadPager } from '../inspector/payload-pager';
 import { Button, Field, Input, Switch, TextButton } from '../ui/controls';
 import { Empty, ErrorNotice } from '../ui/feedback';
@@ -39,7 +39,7 @@ export function PreviewLab({ handle }: { handle: Handle }): ReactNode {
   return (
     <Stack>
       <div className={styles.controls}>
-        <Field label={`Token limit: ${formatInteger(maxTokens)}`}>
+        <Field label={`Size of each preview: up to ${plural(maxTokens, 'token')}`} term="token">
           <input
             type="range"
             min={LIMITS.min}
@@ -49,7 +49,7 @@ export function PreviewLab({ handle }: { handle: Handle }): ReactNode {
             onChange={(event) => setMaxTokens(event.target.valueAsNumber)}
           />
         </Field>
-        <Switch label="Token boundaries" checked={showsTokens} onChange={setShowsTokens} />
+        <Switch label="Mark each token" checked={showsTokens} onChange={setShowsTokens} />
         <Toolbar aria-label="Plant a line" onSubmit={() => plant(() => callEngine('plant', handle, words))}>
           <Field label="Hide a line of your own at a random place" grow>
             <Input

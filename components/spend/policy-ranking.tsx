@@ -110,8 +110,8 @@ function Verdict({ outcomes, failed, isCancelled }: RankedPolicies): ReactNode {
         <p className="muted">
           {isCancelled && 'Cancelled. '}
           {best &&
-            `This covers ${plural(best.sessions, 'session')}, which cost ${dollars(best.recordedCostUsd)} as recorded, when estimated in the same way as the replays. ` +
-              'A string is lost if the agent later used it, as it might a path or an id, and the policy had put it out of reach.'}
+            `This covers ${plural(best.sessions, 'session')}. Each percentage is the change from ${dollars(best.recordedCostUsd)}, which is the cost with no new policy, estimated in the same way. ` +
+              'A lost string is a path, id or other text that the agent used later, and that the policy had put out of its reach.'}
         </p>
       </div>
     </>

@@ -33,7 +33,7 @@ export function Totals({ totals, isStatic }: { totals: SpendTotals; isStatic?: b
             )}
           </dt>
           <dd>
-            <strong>{dollars(costs[kind])}</strong> {formatCompact(tokens[kind])} tokens
+            <strong>{dollars(costs[kind])}</strong> for {formatCompact(tokens[kind])} tokens
           </dd>
         </div>
       ))}

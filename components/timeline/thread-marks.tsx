@@ -3,12 +3,12 @@ import { plural } from '@/lib/core/text/format';
 import { clip } from '@/lib/core/text/strings';
 import { STOP_WORDS } from '../workbench/wording';
 import type { SubAgent } from './chart-data';
-import { stepCentre, thinned } from './frame';
-import { beside, type Place } from './labels';
+import { stepCentre, thinned, type Frame } from './frame';
+import { beside, boxOf, type Place } from './labels';
 import { markProps } from './marks';
 import type { Annotation, Drawn } from './tick-row';
 import styles from './timeline.module.css';
-import { barTop, type AreaProps } from './window-area';
+import { barTop, tallestBarTop, type AreaProps } from './window-area';
 
 const ROW_HEIGHT = 15;
 const TITLE_LENGTH = 22;
@@ -21,31 +21,41 @@ const isTroubled = ({ hasOverwritten, stop }: SubAgent): boolean =>
 export function subAgentMarks(props: AreaProps): Annotation[] {
   const { frame, data } = props;
   const firsts = thinned(frame, data.subAgents, ({ step }) => step, 11);
+  const isNamed = firsts.length <= MOST_NAMED;
   return firsts.flatMap(({ step }) => {
-    const bottom = barTop(props, step);
-    const rows = Math.max(1, Math.floor((bottom - frame.top) / ROW_HEIGHT));
+    const rows = Math.max(1, Math.floor((barTop(props, step) - frame.top) / ROW_HEIGHT));
     const stack = data.subAgents.filter((agent) => agent.step === step).slice(0, rows);
+    const bottom = isNamed ? clearOfBars(props, stack) : barTop(props, step);
     return stack.map((agent, at) => ({
       step,
       mark: { type: 'thread', id: agent.thread },
       colour: isTroubled(agent) ? 'var(--bad)' : 'var(--user)',
       height: 6,
-      draw: () =>
-        drawSubAgent(
-          props,
-          agent,
-          bottom - (stack.length - 1 - at) * ROW_HEIGHT,
-          firsts.length <= MOST_NAMED,
-        ),
+      draw: () => drawSubAgent(props, agent, bottom - (stack.length - 1 - at) * ROW_HEIGHT, isNamed),
     }));
   });
+}
+
+/** The side with more room comes first. */
+function labelPlaces(frame: Frame, step: number, y: number): Place[] {
+  const x = stepCentre(frame, step);
+  const places = beside(x, y, 10);
+  return x > (frame.left + frame.right) / 2 ? places.reverse() : places;
+}
+
+/** The foot of a stack, raised as far as there is room, so that its lowest label hides no bar. */
+function clearOfBars(props: AreaProps, stack: SubAgent[]): number {
+  const { frame } = props;
+  const lowest = stack[stack.length - 1];
+  const label = boxOf(subAgentLabel(lowest, frame.isNarrow), labelPlaces(frame, lowest.step, 0)[0]);
+  const highest = frame.top + stack.length * ROW_HEIGHT;
+  return Math.min(barTop(props, lowest.step), Math.max(highest, tallestBarTop(props, label)));
 }
 
 function drawSubAgent({ frame }: AreaProps, agent: SubAgent, y: number, isNamed: boolean): Drawn {
   const x = stepCentre(frame, agent.step);
   const trouble = isTroubled(agent) ? 'var(--bad)' : undefined;
-  const places = beside(x, y - 2, 10);
-  if (x > (frame.left + frame.right) / 2) places.reverse();
+  const places = labelPlaces(frame, agent.step, y - 2);
   const mark = { type: 'thread', id: agent.thread } as const;
   const text = subAgentLabel(agent, frame.isNarrow);
   return {
@@ -67,7 +77,7 @@ function drawSubAgent({ frame }: AreaProps, agent: SubAgent, y: number, isNamed:
 
 function subAgentLabel({ title, steps, stop, hasOverwritten }: SubAgent, isBrief: boolean): string {
   const parts = [
-    clip(title, TITLE_LENGTH),
+    `${isBrief ? '' : 'Sub-agent: '}${clip(title, TITLE_LENGTH)}`,
     !isBrief && plural(steps, 'step'),
     stop && stop !== 'answered' && STOP_WORDS[stop],
     hasOverwritten && 'overwrote a note',

@@ -1,6 +1,7 @@
 import type { ReactNode } from 'react';
 import { useSearchStore } from '@/lib/state/search-store';
 import { oneLine } from '@/lib/core/text/strings';
+import { Term } from '../ui/term';
 import { useChartMask } from './chart-mask';
 import { BAND_HEIGHT, type Frame } from './frame';
 import { markProps } from './marks';
@@ -22,7 +23,9 @@ export function TraceBand({ frame }: { frame: Frame }): ReactNode {
     <g role="group" aria-label="Trace">
       {!frame.isNarrow && (
         <text x={12} y={baseline} fill="var(--text)">
-          “{oneLine(mask?.(query) ?? query, 22)}”
+          <Term as="tspan" name="trace">
+            “{oneLine(mask?.(query) ?? query, 22)}”
+          </Term>
         </text>
       )}
       {trace?.length === 0 && (

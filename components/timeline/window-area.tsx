@@ -144,7 +144,7 @@ function overflowOf({
   return { step: marked.step.number, size, isRefused: !!refused };
 }
 
-/** The words at the top of the chart: an overflow, and a budget that is too high to draw. */
+/** The words at the top of the chart: an overflow or what the dotted line is, and a budget that is too high to draw. */
 export function topNotes({ frame, data }: AreaProps): Label[] {
   const y = frame.top - 9;
   const notes: Label[] = [];
@@ -161,9 +161,11 @@ export function topNotes({ frame, data }: AreaProps): Label[] {
         { x: frame.right, y: y + LABEL_HEIGHT + 8, anchor: 'end' },
       ],
     });
-  } else if (data.unmanagedSize && !frame.isNarrow) {
+  } else if (data.hasOffloads && !frame.isNarrow) {
     notes.push({
-      text: `The dotted line is the size without Spillway: ${formatCompact(data.unmanagedSize)} tokens at the last step`,
+      text: data.unmanagedSize
+        ? `The dotted line is the size without Spillway: ${formatCompact(data.unmanagedSize)} tokens at the last step`
+        : 'The dotted line is the size with nothing stored outside',
       colour: 'var(--muted)',
       places: [{ x: frame.left, y, anchor: 'start' }],
     });

@@ -112,9 +112,12 @@ export interface Tab {
   content: ReactNode;
 }
 
+/** Whether tabs are too wide to share a narrow pane's header with its title and buttons. */
+const areLong = (names: string[]): boolean => names.length > 3 || names.join('').length > 30;
+
 export function TabList({ label, names }: { label: string; names: string[] }): ReactNode {
   return (
-    <Tabs.List className={styles.tabs} aria-label={label}>
+    <Tabs.List className={styles.tabs} aria-label={label} data-long={areLong(names) || undefined}>
       {names.map((name) => (
         <Tabs.Trigger key={name} value={tabValue(name)}>
           {name}

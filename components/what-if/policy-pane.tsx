@@ -13,6 +13,7 @@ import styles from '../policy/policy.module.css';
 import { SHORTLISTS } from '../policy/shortlists';
 import { Switch } from '../ui/controls';
 import { Stack, TabbedPane, Toolbar } from '../ui/pane';
+import { Term } from '../ui/term';
 import { BudgetField } from '../workbench/settings-fields';
 
 export function choosePolicy(chosen: Policy): void {
@@ -47,7 +48,17 @@ export function PolicyPane({ policy, budget, recordedBudget, keepsCompactions }:
         />
         {keepsCompactions !== undefined && (
           <Switch
-            label="Keep recorded compactions"
+            label={
+              <span>
+                Keep recorded{' '}
+                <Term
+                  name="compaction"
+                  detail="If this is on, the what-if keeps the summaries that the agent really made."
+                >
+                  compactions
+                </Term>
+              </span>
+            }
             checked={keepsCompactions}
             onChange={(keeps) => changeWhatIf({ keepsCompactions: keeps })}
           />

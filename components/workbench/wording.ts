@@ -151,7 +151,7 @@ export const sizeBasis = (figures: StepFigures): string =>
   `${BASIS_WORDS[basisOfStep(figures)]}${figures.step.refused ? ', and too large to send' : ''}`;
 
 export const PROPOSERS = {
-  harness: 'the recorded harness',
+  harness: 'the agent’s own program',
   policy: 'the policy',
   model: 'the model',
   user: 'the user',
@@ -174,8 +174,8 @@ export function cacheSentence({ usage, step }: StepFigures, basis: Basis): strin
   if (!usage?.input || usage.cacheRead === undefined) return 'No cache figures were reported.';
   const share = formatPercent(usage.cacheRead / usage.input);
   const missed = plural(usage.input - usage.cacheRead, 'token');
-  const source = basis === 'reported' ? 'the provider reported' : 'Spillway estimates';
-  return `${share} came from the prompt cache and ${missed} did not, as ${source}.`;
+  const source = basis === 'reported' ? 'The provider reported' : 'Spillway estimates';
+  return `${source} that ${share} of the input came from the prompt cache, and ${missed} did not.`;
 }
 
 const VERBS: Partial<Record<ContextToolName, string>> = {

@@ -1,6 +1,6 @@
 import type { PlacedEdit } from '../core/session/thread';
 import type { Basis } from '../core/session/totals';
-import { formatCompact } from '../core/text/format';
+import { formatCompact, formatTokens } from '../core/text/format';
 import { basisOfStep, type StepFigures } from './step-figures';
 
 /** The window's size on either side of an edit. */
@@ -33,12 +33,19 @@ const sizes = ({ before, after }: Pick<EditChange, 'before' | 'after'>): string 
 /** "150k → 46.7k tokens". */
 export const formatChange: typeof sizes = (change) => `${sizes(change)} tokens`;
 
-/** "150k → 46.7k reported tokens". */
-export const describeChange = (change: EditChange): string => `${sizes(change)} ${change.basis} tokens`;
+const SOURCES: Record<Basis, string> = {
+  counted: 'Spillway’s count',
+  reported: 'the provider’s count',
+  estimated: 'estimated',
+};
+
+/** "150k → 46.7k tokens (the provider’s count)". */
+export const describeChange = (change: EditChange): string =>
+  `${formatChange(change)} (${SOURCES[change.basis]})`;
 
 /** Why the blocks that an edit lists do not add up to its change, where they do not. */
 export function countedChangeSentence(placed: PlacedEdit, change: EditChange): string | undefined {
   const counted = formatChange({ before: placed.tokensBefore, after: placed.tokensAfter });
   if (counted === formatChange(change)) return undefined;
-  return `That is the whole request on either side. Its recorded text alone, by our count, went ${counted}.`;
+  return `Those sizes are of the whole request. The text that the transcript shows went from ${formatCompact(placed.tokensBefore)} to ${formatTokens(placed.tokensAfter)}, by Spillway’s count.`;
 }

@@ -146,7 +146,7 @@ test('a key works at once after a dialog closes, while the focus is still inside
 for (const [kind, fewest, tooltip] of [
   ['handle', 3, /^h_\w+ .*tokens, stored outside from step \d+/],
   ['block', 3, /^\w+_handles?\b.*tokens, at step \d+/],
-  ['edit', 1, /counted tokens, before step \d+/],
+  ['edit', 1, /tokens \(Spillway’s count\), before step \d+/],
 ] as const) {
   test(`every ${kind} mark has a tooltip, and opens in the inspector`, async ({ page }) => {
     const all = await marks(page, kind).all();

@@ -56,11 +56,11 @@ test('the slider limits every preview, and the token boundaries add up', async (
   const tokens = async (name) =>
     Number(/(\d+) tokens$/.exec(await region(page, name).locator('header').innerText())[1]);
   expect(await tokens('Head and tail')).toBeGreaterThan(300);
-  await page.getByRole('slider', { name: /Token limit/ }).fill('120');
+  await page.getByRole('slider', { name: /Size of each preview/ }).fill('120');
   for (const name of ['Head and tail', 'First 10 lines', 'Pointer']) {
     await expect.poll(() => tokens(name)).toBeLessThanOrEqual(120);
   }
-  await page.getByRole('checkbox', { name: 'Token boundaries' }).check();
+  await page.getByRole('checkbox', { name: 'Mark each token' }).check();
   await expect(region(page, 'First 10 lines').locator('pre > span')).toHaveCount(
     await tokens('First 10 lines'),
   );

@@ -274,7 +274,7 @@ test('a typed fact is traced to the edit that lost it, and through a what-if', a
   await button(page, 'What if…').click();
   await choosePolicy(page, 'none');
   await expect(region(page, 'Strings that left the window')).toContainText(
-    'lost. Compacted by the recorded harness.',
+    'lost. Compacted by the agent’s own program.',
   );
   await toggle(page, 'Keep recorded compactions').uncheck();
   await expect(marks(page, 'trace')).toHaveText(['visible']);

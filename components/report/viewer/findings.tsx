@@ -1,10 +1,11 @@
 import type { ReactNode } from 'react';
 import { controlSentences } from '@/lib/analysis/what-if/verdict';
-import { formatCompact, formatInteger, plural } from '@/lib/core/text/format';
+import { formatInteger, plural } from '@/lib/core/text/format';
 import { Badge, TextButton } from '../../ui/controls';
 import { Term } from '../../ui/term';
 import { Comparison } from '../../what-if/comparison';
-import { FINDING_NAMES, NO_FINDINGS } from '../../workbench/wording';
+import { FindingHeading } from '../../workbench/finding-heading';
+import { NO_FINDINGS } from '../../workbench/wording';
 import styles from './report.module.css';
 import type { Shown } from './shown';
 
@@ -53,8 +54,9 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
         <article aria-label="Facts">
           <p>
             Of the <Term name="exact-string">exact strings</Term> that the agent used again,{' '}
-            {formatInteger(whatIf.facts.visible)} would be visible, {formatInteger(whatIf.facts.reachable)}{' '}
-            reachable through a handle, and <strong>{formatInteger(whatIf.facts.lost)} lost</strong>.
+            {formatInteger(whatIf.facts.visible)} would be in the window,{' '}
+            {formatInteger(whatIf.facts.reachable)} reachable in storage, and{' '}
+            <strong>{formatInteger(whatIf.facts.lost)} lost</strong>.
           </p>
           {places(whatIf.needs)}
           {isNamed && <p className="muted">{[...controlSentences(whatIf), ...whatIf.notes].join(' ')}</p>}
@@ -63,9 +65,12 @@ export function Findings({ reported, open: { session }, isNamed, onReveal }: Fin
       {findings.map(({ kind, thread, tokens, count, message, evidence, spans, remedy }) => (
         <article key={`${kind} ${thread}`} aria-label={kind}>
           <header>
-            <Badge tone={kind === 'loop' ? 'bad' : 'warn'}>{FINDING_NAMES[kind]}</Badge>
-            {thread !== session.main.id && <Badge>{thread}</Badge>}
-            {(tokens > 0 || !spans) && <strong>{formatCompact(tokens)} tokens involved</strong>}
+            <FindingHeading
+              kind={kind}
+              tokens={tokens}
+              thread={thread === session.main.id ? undefined : thread}
+              isTrouble={!!spans}
+            />
             <span className="muted">{plural(count, 'case')}</span>
           </header>
           <p>

@@ -4,13 +4,14 @@ import type { Annotation } from '../../core/session/annotations';
 import type { BlockId } from '../../core/session/blocks';
 import type { PriceTable } from '../../core/session/prices';
 import type { Side } from '../comparison/sides';
+import { FINDING_MEANINGS } from '../findings/meanings';
 import type { Finding } from '../findings/finding';
 import { basisOfStep, stepFigures, type StepFigures } from '../step-figures';
 import { figuresOf, type WhatIfFigures } from '../what-if/figures';
 import type { Names, Quote } from './names';
 import { outlineOf } from './outline';
 import type { ReportedFinding, ReportedSession, StepMeasure } from './report';
-import { bylineOf, FINDING_MEANINGS } from './wording';
+import { bylineOf } from './wording';
 
 const MOST_LOSSES = 50;
 

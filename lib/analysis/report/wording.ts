@@ -9,30 +9,7 @@ import { LOCATIONS } from '../../core/session/transcript-formats';
 import { plural } from '../../core/text/format';
 import { caveatsOf } from '../comparison/caveats';
 import { policyLabel, taskTitle, type Side } from '../comparison/sides';
-import type { FindingKind } from '../findings/finding';
 import type { Quote } from './names';
-
-export const FINDING_MEANINGS: Record<FindingKind, string> = {
-  loop: 'The agent made the same calls again and again, and got the same results.',
-  'failure-streak': 'Every call failed, for three steps or more in a row.',
-  interruption: 'The user stopped the agent, or would not let a call run.',
-  'fixed-overhead':
-    'Much of the input was the system prompt, tool definitions and other text that starts every request.',
-  'noisy-command': 'One shell command made much of the tool output, and the agent took nothing from it.',
-  'oversized-result': 'One tool result took up much of the window, which every step must send again.',
-  'oversized-retrieval': 'A reply from a handle brought a large part of its payload back into the window.',
-  'repeated-fetch': 'The same call returned the same text again.',
-  'unopened-handle': 'The model saw a pointer, and never opened its handle.',
-  'vague-pointer': 'A pointer said almost nothing about its payload.',
-  'no-reader': 'The policy made handles, and offered no tool that opens one.',
-  'copy-not-evicted': 'A result got a handle, and stayed in the window whole.',
-  'lost-handle': 'An edit removed the last way to a handle.',
-  'pointless-offload': 'A pointer and its replies came to about as much as the result.',
-  'stale-copy': 'A response quoted a result that was old, or that a newer one contradicted.',
-  'lost-update': 'A write to a shared note replaced a version that its writer had never seen.',
-  'cache-break': 'An edit in the middle of the window cost more in cache misses than it saved.',
-  'compounded-summary': 'A compaction summarised an earlier summary, so the losses add up.',
-};
 
 /** What a what-if calls its policy when only the budget or the compactions differ. */
 const AS_RECORDED = 'As recorded';

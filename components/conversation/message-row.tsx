@@ -22,6 +22,9 @@ const ROLES = {
   memory: ['Memory', 4],
 } as const;
 
+const HARNESS_HINT =
+  'The harness is the program that runs the agent, and it added this text. Click to inspect it.';
+
 function roleOf({ kind, reminder, memory, label }: Block): keyof typeof ROLES {
   if (memory) return 'memory';
   if (kind === 'call' || kind === 'result' || reminder) return 'harness';
@@ -47,7 +50,7 @@ export function MessageRow({ entry }: { entry: EntryOf<'message'> }): ReactNode 
         className={styles.role}
         data-head
         aria-label={`${name}: ${blockTitle(block)}`}
-        title="Inspect it"
+        title={role === 'harness' ? HARNESS_HINT : 'Inspect it'}
         onClick={() => inspect(entry, { type: 'block', id: block.id })}
       >
         {name}

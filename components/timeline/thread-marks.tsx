@@ -76,8 +76,10 @@ function drawSubAgent({ frame }: AreaProps, agent: SubAgent, y: number, isNamed:
 }
 
 function subAgentLabel({ title, steps, stop, hasOverwritten }: SubAgent, isBrief: boolean): string {
+  // A report without text calls it "sub-agent 1".
+  const needsPrefix = !isBrief && !/^sub-agent/i.test(title);
   const parts = [
-    `${isBrief ? '' : 'Sub-agent: '}${clip(title, TITLE_LENGTH)}`,
+    `${needsPrefix ? 'Sub-agent: ' : ''}${clip(title, TITLE_LENGTH)}`,
     !isBrief && plural(steps, 'step'),
     stop && stop !== 'answered' && STOP_WORDS[stop],
     hasOverwritten && 'overwrote a note',

@@ -95,12 +95,12 @@ export function Row(props: RowProps): ReactNode {
   );
 }
 
-/** A step's number, in a column wide enough for the last one. */
+/** "step 42", in a column wide enough for the last one. */
 export function StepNumber({ step, lastStep }: { step: number; lastStep: number }): ReactNode {
-  const width = `${Math.max(2, String(lastStep).length)}ch`;
+  const width = `${String(lastStep).length}ch`;
   return (
-    <span title="Step" style={{ width, textAlign: 'right' }}>
-      {Math.max(1, Math.min(step, lastStep))}
+    <span>
+      step <span style={{ display: 'inline-block', width }}>{Math.max(1, Math.min(step, lastStep))}</span>
     </span>
   );
 }

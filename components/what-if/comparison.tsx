@@ -72,7 +72,7 @@ export function Comparison({
       <p className={styles.verdict} data-tone={tone} aria-live="polite">
         {text}{' '}
         <small>
-          {reachVerdict(figures)} {caveat}
+          <Term name="exact-string">{reachVerdict(figures)}</Term> {caveat}
         </small>
       </p>
       {ranking?.verdict}

@@ -110,10 +110,11 @@ export const FiguresStrip = memo(function FiguresStrip({
           >
             {[
               totals.missingOutput && 'or more',
-              hasCache && `${formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} of input cached`,
+              hasCache &&
+                `(${formatPercent(totals.cachedTokens / (totals.inputTokens || 1))} of input cached)`,
             ]
               .filter(Boolean)
-              .join(', ')}
+              .join(' ')}
           </Figure>
         )}
         {saving && <Figure label="Estimated saving" hint={saving.explanation} value={formatSaving(saving)} />}

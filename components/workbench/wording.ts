@@ -138,7 +138,7 @@ export function editObject(placed: PlacedEdit): string {
 
 export const editTitle = (placed: PlacedEdit): string => `${editVerb(placed)} ${editObject(placed)}`;
 
-const BASIS_WORDS: Record<Basis, string> = {
+export const BASIS_WORDS: Record<Basis, string> = {
   counted: 'counted by Spillway',
   reported: 'reported by the provider',
   estimated: 'estimated by a what-if',

@@ -3,6 +3,7 @@ import { formatCost, hasSucceeded } from '@/lib/analysis/comparison/sides';
 import { formatCompact, formatInteger, formatPercent, plural } from '@/lib/core/text/format';
 import type { TermName } from '@/lib/core/text/glossary';
 import { Figure } from '../../ui/figure';
+import { BASIS_WORDS } from '../../workbench/wording';
 import styles from './report.module.css';
 import type { Shown } from './shown';
 
@@ -16,7 +17,7 @@ function figuresOf(
   return [
     ['Outcome', outcome.label, outcome.detail],
     [
-      'Peak window',
+      'Largest window',
       formatCompact(peakTokens),
       `tokens, limit ${formatCompact(session.budget.tokens)}`,
       'peak',
@@ -24,7 +25,7 @@ function figuresOf(
     [
       'Input tokens',
       formatCompact(inputTokens),
-      `${basis}, in ${plural(totals.steps, 'step')}`,
+      `in ${plural(totals.steps, 'step')}, ${BASIS_WORDS[basis]}`,
       'input-tokens',
     ],
     isCompared && !hasSucceeded({ outcome })

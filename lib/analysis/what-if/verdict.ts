@@ -57,9 +57,9 @@ export function wrapSentence(figures: WhatIfFigures): string | undefined {
   const withheld = costUsd - replayed.costUsd;
   const rules = `${formatList(refusedRules.map((type) => `“${type}”`))} ${refusedRules.length > 1 ? 'rules' : 'rule'}`;
   if (Math.abs(withheld) <= SAME * recorded.costUsd && !bindsReasoning)
-    return `Under “spillway wrap” today, without the ${rules}, it costs ${priced(costUsd, figures)}.`;
+    return `On your own agent, with “spillway wrap” and so without the ${rules}, it costs ${priced(costUsd, figures)}.`;
   const worth =
     withheld > SAME * recorded.costUsd ? `would take off ${formatUsd(withheld)}` : 'would save nothing here';
   const why = bindsReasoning ? ' This model discards its later reasoning if an old result is changed.' : '';
-  return `Under “spillway wrap” today, it costs ${priced(costUsd, figures)}. That leaves out the ${rules}, which ${worth}.${why}`;
+  return `On your own agent, with “spillway wrap”, it costs ${priced(costUsd, figures)}. That leaves out the ${rules}, which ${worth}.${why}`;
 }

@@ -33,7 +33,11 @@ export function formatPercent(share: number): string {
   return `${percent > 0 && percent < 1 ? Number(percent.toPrecision(1)) : Math.round(percent)}%`;
 }
 
-export const formatUsd = (usd: number): string => `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
+/** A cost is never rounded to nothing, which would read as free. */
+export function formatUsd(usd: number): string {
+  if (usd > 0 && usd < 0.0005) return '<$0.001';
+  return `$${usd.toFixed(usd > 0 && usd < 0.1 ? 3 : 2)}`;
+}
 
 /** "09:41:07Z". */
 export const formatClock = (epochMs: number): string => `${new Date(epochMs).toISOString().slice(11, 19)}Z`;

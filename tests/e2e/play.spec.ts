@@ -38,7 +38,7 @@ test('a learner wins from what the window shows, across a reload, and the run is
   await answer(page, `${names.join(' and ')} got ${values.join(' and ')}`);
 
   await expect(page.getByRole('heading', { name: 'You passed' })).toBeFocused();
-  await expect(region(page, 'What was hidden')).toContainText(/run_tests.*You read [\d.]+% of it/);
+  await expect(region(page, 'What was hidden')).toContainText(/test output.*You read [\d.]+% of it/);
   await page.getByRole('link', { name: 'Open your run in the workbench' }).click();
   await expectStop(page, 'answered');
   await expect(region(page, 'Figures')).toContainText('A learner as the model');

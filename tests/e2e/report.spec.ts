@@ -31,7 +31,7 @@ test('a report opens from disk with the network off, scrubs, and prints', async 
   await cli('report', file('session.jsonl', TRANSCRIPT), '--out', out);
   await openOffline(page, guard, out);
   await expect(page.getByRole('heading', { level: 1 })).toHaveText('Claude Code session');
-  await expect(fact(page, 'Input tokens')).toContainText(/(reported|counted), in 5 steps/);
+  await expect(fact(page, 'Input tokens')).toContainText(/in 5 steps, (reported|counted) by/);
   await expectStep(page, 5);
 
   await page.keyboard.press('ArrowLeft');
@@ -104,7 +104,11 @@ test('markup stays text in the app, the pictures and a report of a what-if', asy
   );
 });
 
-test('a comparison is reported with the same sentence, and a failed run is priced nowhere', async ({ page, file, guard }) => {
+test('a comparison is reported with the same sentence, and a failed run is priced nowhere', async ({
+  page,
+  file,
+  guard,
+}) => {
   await page.goto('/compare/?scenario=failing-build&policy=none&policy=spillway&budget=8000&volume=1000');
   const sentence = await region(page, 'Result').getByRole('status').textContent();
   const failedThenPassed = [/^[^$]*Not priced[^$]*$/, /Answer correct.*\$/];
@@ -112,7 +116,9 @@ test('a comparison is reported with the same sentence, and a failed run is price
   await button(page, 'Present').click();
   await page.getByText('blanks the screen').waitFor();
   await page.keyboard.press('End');
-  await expect(page.getByRole('region', { name: /^(Keep everything|Spillway)$/ })).toHaveText(failedThenPassed);
+  await expect(page.getByRole('region', { name: /^(Keep everything|Spillway)$/ })).toHaveText(
+    failedThenPassed,
+  );
   await expect(region(page, 'Spillway')).toContainText(/\$[\d.]+ a month, for 1,000 runs/);
   await button(page, 'Keep a report…').click();
   await expect(page.getByRole('checkbox', { name: 'Include text' })).toBeChecked();

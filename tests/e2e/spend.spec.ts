@@ -70,7 +70,9 @@ test('from a dropped folder to the cause, the step and the fix, and back', async
   ).toContainText('Too little to tell');
   await tab(page, 'Policies').click();
   await button(page, 'Try them on 2 sessions').click();
-  await expect(region(page, 'Policies')).toContainText('This covers 2 sessions, at $0.80');
+  await expect(region(page, 'Policies')).toContainText(
+    'This covers 2 sessions. Each percentage is the change from $0.80',
+  );
   await expect(region(page, 'Policies').getByRole('rowheader')).toHaveCount(RANKED_PRESETS.length);
 
   const csv = (await download(await exportItem(page, 'Calls as CSV'))).bytes.toString();

@@ -297,7 +297,7 @@ test('the overview leads to the costliest result, and to an audit that traces wh
   await openInventedSession(page);
   await inspector(page)
     .getByRole('listitem')
-    .filter({ hasText: '% of counted input' })
+    .filter({ hasText: '% of the input' })
     .getByRole('button')
     .first()
     .click();

@@ -40,8 +40,8 @@ describe('oversized-result', () => {
           /^2 results were kept in the window at over 5,000 tokens, and made up 9\d%/,
         ),
         evidence: [
-          { step: 3, block: expect.any(Number), text: 'fetch 2 800: 8k tokens, for 2 steps.' },
-          { step: 2, block: expect.any(Number), text: 'fetch 1 501: 5k tokens, for 3 steps.' },
+          { step: 3, block: expect.any(Number), text: 'fetch name=2 lines=800: 8k tokens, for 2 steps.' },
+          { step: 2, block: expect.any(Number), text: 'fetch name=1 lines=501: 5k tokens, for 3 steps.' },
         ],
         tokens: 8000 * 2 + 5010 * 3,
         count: 2,
@@ -82,7 +82,7 @@ describe('unopened-handle', () => {
   });
 
   it.each([
-    [{}, 'whether the pointer was enough is unknown'],
+    [{}, 'so neither is whether the pointer was enough'],
     [graded(true, 'step 250'), 'the pointer was enough'],
     [graded(false, 'step 250'), 'An answer that the run missed was in there, so the pointer misled'],
     [graded(false, 'step 950'), 'nothing shows that the pointer misled'],

@@ -153,10 +153,7 @@ describe('figures', () => {
 
   it('wraps a table to the terminal, and escapes one for Markdown', () => {
     const cells = cellsOf(['one', 'two', 'three'].map((scenario) => made({ scenario, policy: 'a|b' })));
-    expect(matrixText(cells, 32).match(/^policy.*/gm)).toEqual([
-      'policy    one        two',
-      'policy    three',
-    ]);
+    expect(matrixText(cells, 32).match(/^policy.*/gm)).toEqual(['policy   one        two', 'policy   three']);
     expect(matrixMarkdown(cells).split('\n').slice(2)).toEqual([
       '| (limit) | 8,000     | 8,000     | 8,000     |',
       '| a\\|b    | 1/1 $1.00 | 1/1 $1.00 | 1/1 $1.00 |',

@@ -286,7 +286,7 @@ describe('anthropic-editing', () => {
 
 describe('scaling', () => {
   const NOTE =
-    'The budget is 10% of the 200,000 tokens that the clear rule assumes, which scales the trigger from 100,000 to 10,000 tokens.';
+    'The context limit is 10% of the 200,000 tokens that the clear rule assumes, which scales the trigger from 100,000 to 10,000 tokens.';
 
   it('shrinks ageing thresholds with the budget, and says so in the edit', async () => {
     const { edits } = await under('anthropic-editing', fetchLogs(10, 1000), { budget: 20_000 });

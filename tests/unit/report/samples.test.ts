@@ -21,6 +21,7 @@ const OURS = new Set(
     ),
     ...[
       'core/session/transcript-formats',
+      'analysis/findings/meanings',
       'analysis/what-if/verdict',
       'core/retrieval/reader-names',
       'core/tokens/encodings',

@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { expect, test } from 'vitest';
 import { keywordsOf } from '@/lib/core/retrieval/search/keywords';
 import { splitChunks } from '@/lib/core/retrieval/search/passages';
@@ -14,6 +15,13 @@ async function passagesOf(text: string) {
 
 const sharedWords = (question: string, passage: string) =>
   keywordsOf(question).flatMap(({ word, uses }) => (uses(passage).length > 0 ? word : []));
+
+test('there are as many questions as the docs say', () => {
+  const docs = readFileSync('docs/digests-and-retrieval.md', 'utf8');
+  const count = TEXTS.flatMap(({ questions }) => questions).length;
+  expect(count).toBeGreaterThanOrEqual(40);
+  expect(docs).toContain(`${count} questions`);
+});
 
 test.each(TEXTS)(
   'the questions on $name share words with their answers, or none',

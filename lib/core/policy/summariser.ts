@@ -95,5 +95,7 @@ const sentencesOf = (text: string): string[] =>
   text
     .split(/\n|(?<=[.!?]) (?=\S)/)
     .filter((sentence) => /[\p{L}\p{N}]/u.test(sentence))
+    // The names of attached files go first, since nothing else says which files there are.
+    .sort((a, b) => Number(b.startsWith('Attached: [')) - Number(a.startsWith('Attached: [')))
     .slice(0, MAX_SENTENCES)
     .map((sentence) => oneLine(sentence, SENTENCE_LENGTH));

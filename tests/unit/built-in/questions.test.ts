@@ -40,6 +40,7 @@ const FILES: Record<string, string> = {
   'app.log': appLog,
   'clean.log': lines(40, (n) => `2024-06-01 10:00:${10 + n} INFO job ${n} done, 0 errors`),
   'access.log': lines(40, (n) => `10.0.0.1 - - [10/Oct/2024:13:00:${10 + n} +0000] "GET /a HTTP/1.1" 500 7`),
+  'bank.csv': 'payee,amount,currency,rank\nRent,-900,GBP,1\nTea,-3,GBP,3\nPay,2000,EUR,2\n',
   'users.json': JSON.stringify({
     users: [
       { name: 'Ada', age: 36, active: true, email: 'ada@example.org', address: { city: 'Oslo' } },
@@ -83,7 +84,9 @@ describe('a question that the rules understand', () => {
     ['app.log', 'What is the most common error?', /disk full \(18 lines\)\n.*card declined \(12 lines\)/],
     ['app.log', 'When does the log start and end?', 'that have a time', [1, 600]],
     ['app.log', 'Hi, why did my Jenkins build fail?', 'ERROR'],
+    ['app.log', 'Which reply had "10.0.0.1"?', 'Just one line', [15]],
     ['clean.log', 'Are there any warnings?', 'No.'],
+    ['bank.csv', 'What is the total amount in GBP?', 'is -903,'],
     ['users.json', 'How many active users live in Oslo?', 'has 1 record where'],
     ['users.json', 'Who is the youngest user?', 'name: Cy'],
     ['events.jsonl', 'What is the most common error?', '• late: 2 records\n• lost: 1 record'],
@@ -120,6 +123,10 @@ describe('a question that is beyond the rules', () => {
     ['orders.csv', 'Top 3 countries', 'by which column'],
     ['orders.csv', 'Which countries never failed?', 'only a row at a time'],
     ['orders.csv', 'How many rows? Which failed?', 'one question at a time'],
+    ['bank.csv', 'What is the total amount?', 'differ in currency'],
+    ['bank.csv', 'Which row is the most expensive?', 'are negative'],
+    ['bank.csv', 'Which payee has the highest rank?', 'may be 1'],
+    ['app.log', 'Are there any exceptions?', 'other names'],
     ['app.log', 'How do I fix this?', 'It takes understanding'],
     ['clean.log', 'What was the last error?', 'cannot tell what it means there'],
     ['clean.log', 'Why did the build fail?', 'no clear sign of a failure'],
@@ -153,6 +160,14 @@ describe('a conversation', () => {
     expect(await followUp('How many rows are in the first file?')).toBe('orders.csv has 600 rows.');
     expect(await followUp('How many errors are there?', { 'b.log': appLog })).toContain('b.log has 30 lines');
     expect(session.stop.reason).toBe('answered');
+  });
+
+  it('remembers a later file after a compaction', async () => {
+    const { followUp, session } = await ask('How many errors?', { 'a.log': appLog }, { budget: 4000 });
+    await followUp('How many errors?', { 'b.log': appLog });
+    for (const line of [100, 200, 300]) await followUp(`Show lines ${line} to ${line + 20} of a.log`);
+    expect(session.main.edits.some(({ edit }) => edit.move === 'compact')).toBe(true);
+    expect(await followUp('How many warnings?')).toMatch(/^Together, these 2 files have 2 lines/);
   });
 
   it('quotes memory and knowledge files beside an attached one', async () => {

@@ -3,32 +3,27 @@ import { z } from 'zod';
 import { isSummary } from '../../../../core/session/request';
 import { parseJson } from '../../../../core/text/json';
 import { escapeRegExp } from '../../../../core/text/strings';
-import type { Work } from '../../skill';
+import { isQuestion } from '../../formats';
 import type { View } from '../../view';
 import { withoutPoliteness } from './question/words';
 
 const ATTACHED = /(?:^|\n)Attached: (\[.*\])\s*$/;
+const IN_SUMMARY = /Attached: (\[".*?"\])/g;
 const BY_PLACE =
   /\b(?:the|my) (first|second|third|last|new|previous|earlier) (?:file|log|csv|attachment)\b(?! (?:line|entr|message|level|row))/i;
 
 const namesIn = (json = ''): string[] => z.array(z.string()).safeParse(parseJson(json)).data ?? [];
 
-/** The names that came with each message that the window still holds, oldest first. */
-const batchesIn = (view: View): string[][] =>
-  view.questions.map((text) => namesIn(ATTACHED.exec(text)?.[1])).filter((names) => names.length > 0);
-
-export const namesInWindow = (view: View): string[] => [...new Set(batchesIn(view).flat())];
-
-/** A summary may have taken the place of a message that brought files. open_file lists them all when it finds none. */
-export function* attachedNames(view: View): Work<string[]> {
-  const names = namesInWindow(view);
-  const mayHaveLost =
-    view.request.messages.some(isSummary) && (view.questions.length > 1 || names.length === 0);
-  if (!mayHaveLost) return names;
-  const why = 'My history was summarised, so I ask which files are attached.';
-  const { text } = yield { tool: 'open_file', args: { name: '' }, why };
-  return [...new Set([...namesIn(/The files are (\[.*\])\.$/.exec(text)?.[1]), ...names])];
+/** The names that came with each message, oldest first. A summary may have taken the place of some messages. */
+function batchesIn({ request }: View): string[][] {
+  const lists = request.messages.flatMap((message) => {
+    if (isSummary(message)) return [...message.text.matchAll(IN_SUMMARY)].map(([, list]) => list);
+    return (isQuestion(message) && ATTACHED.exec(message.text)?.[1]) || [];
+  });
+  return lists.map(namesIn).filter((names) => names.length > 0);
 }
+
+export const attachedNames = (view: View): string[] => [...new Set(batchesIn(view).flat())];
 
 export interface Asked {
   /** Without greetings, and with "the file" in place of any file's name. */

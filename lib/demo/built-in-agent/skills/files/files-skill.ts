@@ -7,7 +7,8 @@ import { DeadEnd, type Skill, type Work } from '../../skill';
 import type { View } from '../../view';
 import { fromNotes } from '../knowledge';
 import { answerFile } from './answer-file';
-import { askedOf, attachedNames, namesInWindow, type Asked } from './attached';
+import { askedOf, attachedNames, type Asked } from './attached';
+import { onlyLine } from './only-line';
 import { kindOf } from './question/kinds';
 import { NotUnderstood, Unsure } from './question/plan';
 import type { Answer } from './records/carry-out';
@@ -39,7 +40,7 @@ export const filesSkill: Skill = {
     if (isInWindow || request.messages.some(({ text }) => text.includes('open_file{'))) await loadSql();
   },
   *answer(view) {
-    const all = yield* attachedNames(view);
+    const all = attachedNames(view);
     const reply =
       all.length > 0
         ? yield* answer(view, askedOf(view, all), all)
@@ -49,7 +50,7 @@ export const filesSkill: Skill = {
     return reply;
   },
   worthKeeping(view) {
-    const { question, names } = askedOf(view, namesInWindow(view));
+    const { question, names } = askedOf(view, attachedNames(view));
     return searchesWorthKeeping(view, names, termsOf(question));
   },
 };
@@ -79,6 +80,8 @@ function* answer(view: View, asked: Asked, all: string[]): Work<string> {
     // With many files, what showed this may leave the window during the search.
     if (names.length > 1) note(view, NO_PLAN, { question: label });
   }
+  const only = names.length === 1 && (yield* onlyLine(view, names[0], question));
+  if (only) return only;
   const terms = termsOf(question);
   const isSearchable = kind !== 'overview' && (terms.terms.length > 0 || terms.isAboutTrouble);
   const found = isSearchable

@@ -11,7 +11,7 @@ import {
   type Table,
 } from '../records/table';
 import { numberOf } from './conditions';
-import { checkEvents, checkQuantities } from './doubts';
+import { checkEvents, checkQuantities, checkScales } from './doubts';
 import { noDate } from './filters';
 import { idOf, isRowNoun } from './names';
 import { refuse, type Ask, type Condition, type Measure } from './plan';
@@ -146,6 +146,7 @@ export function askOf(all: Token[], table: Table, isYesOrNo: boolean): Ask {
     refuse('Ask about one value at a time.');
   checkEvents(all, ask);
   checkQuantities(all, table, ask);
+  checkScales(all, table, ask);
   if (all[0].tag === 'when' && table.unit !== 'line' && !table.fields.some(isAboutTime))
     refuse('I found no column of dates or times.');
   return ask;

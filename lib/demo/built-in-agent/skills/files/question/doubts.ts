@@ -17,6 +17,26 @@ export function checkEvents(all: Token[], ask: Ask): void {
   }
 }
 
+/** Numbers that look comparable, but are not, or whose "highest" is their smallest. */
+export function checkScales(all: Token[], { fields }: Table, ask: Ask): void {
+  const field = 'field' in ask && ask.field?.number && !/values|duplicates/.test(ask.type) && ask.field;
+  if (!field) return;
+  const says = (words: RegExp): boolean => all.some(({ text }) => words.test(text));
+  if (/\b(rank|ranking|position|place|priority)$/.test(ownWords(field)) && says(/highest|lowest|top|bottom/i))
+    refuse(`The highest ${field.name} may be 1. Ask for the largest or the smallest.`);
+  if (field.hasNegatives && says(/expensive|cheapest|priciest|costliest/i))
+    refuse(`Some values of ${field.name} are negative. Ask for the largest or the smallest.`);
+
+  const currency = fields.find(
+    (each) => /^currency( code)?$/.test(ownWords(each)) && each.values.length !== 1,
+  );
+  const isOne =
+    (ask.type === 'groups' && ask.by === currency) ||
+    all.some(({ condition }) => condition?.field === currency && condition?.values?.length === 1);
+  if (currency && !isOne && !isQuantity(field))
+    refuse(`The rows differ in ${currency.name}. Name one, or ask for each ${currency.name}.`);
+}
+
 /** Where one row stands for several things, rows are not things, and a price is not what the row cost. */
 export function checkQuantities(all: Token[], { fields }: Table, ask: Ask): void {
   const quantity = fields.find(isQuantity);

@@ -46,7 +46,8 @@ SELECT at, path, CASE WHEN max(v GLOB '[[{]*' AND json_valid(v)) THEN 'nested'
   WHEN sum(n * is_number) > sum(n * NOT (is_number OR is_blank)) THEN 'number' ELSE 'text' END,
  count(*) = (SELECT count(*) FROM records), max(typeof(v) = 'text'),
  iif(max(is_number), substr(max(v) FILTER (WHERE NOT (is_number OR is_blank)), 1, 30), NULL),
- iif(count(*) <= ${FEW_VALUES} AND max(length(v)) <= 30, json_group_array(v) FILTER (WHERE v <> ''), '[]')
+ iif(count(*) <= ${FEW_VALUES} AND max(length(v)) <= 30, json_group_array(v) FILTER (WHERE v <> ''), '[]'),
+ max(is_number AND v GLOB '-*')
 FROM tally GROUP BY 1, 2 ORDER BY length(path) - length(replace(path, '.', '')), 1 LIMIT ${MOST_FIELDS}`,
     `I find out what each column of ${name} holds.`,
   );
@@ -83,7 +84,8 @@ function cellsOf({ columns }: Table, { kind }: OpenFile): string {
   WHERE fullkey NOT LIKE '%[%' AND fullkey NOT LIKE '%.%.%.%' AND type <> 'object')`;
 }
 
-function fieldOf(columns: string[], [at, path, type, isUnique, hasText, oddValue, values]: Cell[]): Field {
+function fieldOf(columns: string[], cells: Cell[]): Field {
+  const [at, path, type, isUnique, hasText, oddValue, values, hasNegatives] = cells;
   const column = columns[Number(at)];
   const sql = path ? `(${quoted(column)} ->> ${literal(`$${path}`)})` : quoted(column);
   const number = hasText ? `iif(CAST(${sql} AS NUMERIC) = ${sql}, CAST(${sql} AS NUMERIC), NULL)` : sql;
@@ -93,6 +95,7 @@ function fieldOf(columns: string[], [at, path, type, isUnique, hasText, oddValue
     depth: String(path).split('.').length - 1,
     type: type as Field['type'],
     isUnique: !!isUnique,
+    hasNegatives: !!hasNegatives,
     values: type === 'nested' ? [] : JSON.parse(String(values)),
     ...(type === 'number' && { number, oddValue: oddValue === null ? undefined : String(oddValue) }),
   };

@@ -19,6 +19,7 @@ export interface Field {
   /** Of a column of numbers: SQL that gives a number or NULL, and a value that is neither a number nor blank. */
   number?: string;
   oddValue?: string;
+  hasNegatives?: boolean;
   /** It is not in the file, but worked out from a date, and this is the word for it. */
   partOfDate?: string;
 }

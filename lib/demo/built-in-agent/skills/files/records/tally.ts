@@ -46,6 +46,8 @@ export function doubtOf(scope: Scope, { matching, loosely, asWord, labelled }: T
 
   const mayWrap = table.unit === 'line' && labelled === 0;
   for (const { text, isQuoted } of conditions.flatMap(({ phrase }) => phrase ?? [])) {
+    if (matching === 0 && text === 'exception')
+      return 'No such line has the word “exception”, but many exceptions have other names.';
     // A text can hold profanity without holding the word "profanity".
     if (matching === 0 && !isQuoted && !/\d|\p{Ll}\p{Lu}|_/u.test(text))
       return `I took “${text}” for text to look for, and found none. If you mean just that text, put it in quotation marks.`;

@@ -95,6 +95,7 @@ export function Setup({ source, saved, recordedBudget, onChange }: SetupProps): 
         <BudgetField
           value={source.budget ?? usual ?? ownBudget}
           own={ownBudget}
+          isOwnFitted={source.type === 'scenario' && !!source.model}
           onChange={(budget) => onChange({ ...source, budget: budget === usual ? undefined : budget })}
         />
       )}

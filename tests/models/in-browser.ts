@@ -1,13 +1,17 @@
 // The built app in Chromium, for tests and benchmarks that run a real model in it.
-import { mkdtempSync, rmSync } from 'node:fs';
+import { createReadStream, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { chromium, expect as baseExpect, type Page } from '@playwright/test';
+import { readSessionFile } from '@/lib/core/session/session-file';
+import { MemoryPayloadStore } from '@/lib/core/payload/memory-store';
+import { Session } from '@/lib/core/session/session';
 import { findHeadlessShell } from '../../scripts/support/chromium.js';
 import { drop, openStart } from '../support/browser-actions';
 import { startServer } from '../support/built-app';
 import { CLASSROOM, launchOptions } from '../support/chromium';
 import { homeVariables } from '../support/home-variables';
+import { newContents } from '../unit/payload/contents';
 import { ggufOf, labelOf, type ModelFile } from './model-files';
 
 /** It only guards against hangs: a model is slow on a busy machine. */
@@ -19,14 +23,14 @@ export const expectPage = baseExpect.configure({ timeout: LIMIT_MS });
 export const region = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
 
 /** The profile is on disk, since a private window has too little room for a model. */
-export async function openApp({ overPlainHttp = false } = {}) {
+export async function openApp({ overPlainHttp = false, flags = [] as string[] } = {}) {
   const folder = mkdtempSync(join(tmpdir(), 'spillway-models-'));
   const home = join(folder, 'home');
   const command = overPlainHttp ? ['host', '--address', '127.0.0.1'] : ['serve'];
   const server = await startServer(...command, { ...homeVariables(home), SPILLWAY_HOME: home });
   const origin = overPlainHttp ? server.origin.replace('127.0.0.1', CLASSROOM) : server.origin;
   const context = await chromium.launchPersistentContext(join(folder, 'profile'), {
-    ...launchOptions,
+    args: [...launchOptions.args, ...flags],
     executablePath: findHeadlessShell() ?? launchOptions.executablePath,
     baseURL: origin,
     viewport: { width: 1440, height: 900 },
@@ -76,4 +80,14 @@ export async function stopOf(page: Page) {
   const status = region(page, 'Figures').locator('[data-stop]');
   await expectPage(status).toBeAttached();
   return status.getAttribute('data-stop');
+}
+
+/** The open session, by way of its exported file. */
+export async function exportedSession(page: Page) {
+  await page.getByRole('button', { name: 'Export' }).click();
+  const saving = page.waitForEvent('download');
+  await page.getByRole('menuitem', { name: /^Session file/ }).click();
+  const store = new MemoryPayloadStore();
+  const events = await readSessionFile(createReadStream(await (await saving).path()), store);
+  return { session: Session.from(events), contents: newContents(store) };
 }

@@ -9,6 +9,8 @@ import { toolInput } from './valid-request';
 const MOST_EMPTY_READS = 2;
 /** A word with a digit in it, such as an id or a date. */
 const IDENTIFIER = /\b(?=[\w.-]*\d)\w[\w.-]+\w/g;
+/** A handle, and one line at most. */
+const BLIND_POINTER = /^\[h_\w+\].*$/;
 
 /**
  * Follows a conversation, and says what a guided model may call next. A small model cannot tell whether it has the
@@ -21,7 +23,8 @@ export class Choices {
   private made: ToolCall[] = [];
   /** The identifiers in the question that no result has had. */
   private unseen: string[] = [];
-  private isAtPointer = false;
+  /** The last message, if it is a result with a handle in it. */
+  private pointer = '';
   private readsLeft = MOST_EMPTY_READS;
 
   constructor(private readonly request: ModelRequest) {}
@@ -32,7 +35,7 @@ export class Choices {
       this.made = [];
       this.unseen = message.text.split('\n\n')[0].match(IDENTIFIER) ?? [];
     } else this.unseen = this.unseen.filter((word) => !message.text.includes(word));
-    this.isAtPointer = false;
+    this.pointer = '';
     if (message.role === 'tool' && isReaderName(message.tool)) {
       // A reply that found nothing is only a heading.
       this.readsLeft = !message.failed && message.text.includes('\n') ? 0 : this.readsLeft - 1;
@@ -42,7 +45,12 @@ export class Choices {
     this.isSqlAdvised ||= message.text.includes('query_handle');
     const handles = message.text.match(HANDLE_PATTERN) ?? [];
     for (const handle of handles) this.handles.add(handle);
-    this.isAtPointer = message.role === 'tool' && handles.length > 0;
+    if (message.role === 'tool' && handles.length > 0) this.pointer = message.text;
+  }
+
+  /** Left to choose, a small model does not open a pointer that shows nothing, and makes an answer up. */
+  mustRead(): boolean {
+    return !!this.request.isSmall && BLIND_POINTER.test(this.pointer) && this.callable().length > 0;
   }
 
   /**
@@ -50,7 +58,7 @@ export class Choices {
    * for a column's name. So this search is its only choice.
    */
   dueSearch(): ToolDefinition | undefined {
-    if (!this.request.isSmall || !this.isAtPointer || this.unseen.length === 0) return undefined;
+    if (!this.request.isSmall || !this.pointer || this.unseen.length === 0) return undefined;
     const grep = this.callable().find(({ name }) => name === 'grep_handle');
     if (!grep) return undefined;
     const properties = {

@@ -75,9 +75,10 @@ export function guide(request: ModelRequest): GuidedRequest {
   }
   const due = choices.dueSearch();
   const callable = due ? [due] : choices.callable();
+  const mayAnswer = !request.mustCall && !due && !choices.mustRead();
   return {
     plain: { system, tools: [], messages, maxOutputTokens: request.maxOutputTokens },
-    schema: callable.length > 0 ? replySchema(callable, !request.mustCall && !due) : undefined,
+    schema: callable.length > 0 ? replySchema(callable, mayAnswer) : undefined,
   };
 }
 

@@ -18,7 +18,7 @@ import { throughGateway } from './through-gateway';
 import { throughLoop } from './through-loop';
 
 /** On a CPU, a server with this many slots writes all of their answers in little more time than one. */
-const RUNS_AT_ONCE = 9;
+const RUNS_AT_ONCE = 4;
 
 const [folder, size, route, ...names] = process.argv.slice(2);
 process.on('SIGTERM', () => process.exit(1));

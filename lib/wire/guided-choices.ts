@@ -23,8 +23,9 @@ export class Choices {
   private made: ToolCall[] = [];
   /** The identifiers in the question that no result has had. */
   private unseen: string[] = [];
-  /** The last message, if it is a result with a handle in it. */
-  private pointer = '';
+  private isAtPointer = false;
+  /** The last result, reads apart, is a pointer that shows nothing. */
+  private isBlind = false;
   private readsLeft = MOST_EMPTY_READS;
 
   constructor(private readonly request: ModelRequest) {}
@@ -35,22 +36,23 @@ export class Choices {
       this.made = [];
       this.unseen = message.text.split('\n\n')[0].match(IDENTIFIER) ?? [];
     } else this.unseen = this.unseen.filter((word) => !message.text.includes(word));
-    this.pointer = '';
+    this.isAtPointer = false;
     if (message.role === 'tool' && isReaderName(message.tool)) {
       // A reply that found nothing is only a heading.
       this.readsLeft = !message.failed && message.text.includes('\n') ? 0 : this.readsLeft - 1;
       return;
     }
+    this.isBlind = message.role === 'tool' && BLIND_POINTER.test(message.text);
     this.readsLeft = MOST_EMPTY_READS;
     this.isSqlAdvised ||= message.text.includes('query_handle');
     const handles = message.text.match(HANDLE_PATTERN) ?? [];
     for (const handle of handles) this.handles.add(handle);
-    if (message.role === 'tool' && handles.length > 0) this.pointer = message.text;
+    this.isAtPointer = message.role === 'tool' && handles.length > 0;
   }
 
   /** Left to choose, a small model does not open a pointer that shows nothing, and makes an answer up. */
   mustRead(): boolean {
-    return !!this.request.isSmall && BLIND_POINTER.test(this.pointer) && this.callable().length > 0;
+    return !!this.request.isSmall && this.isBlind && this.readsLeft > 0;
   }
 
   /**
@@ -58,7 +60,7 @@ export class Choices {
    * for a column's name. So this search is its only choice.
    */
   dueSearch(): ToolDefinition | undefined {
-    if (!this.request.isSmall || !this.pointer || this.unseen.length === 0) return undefined;
+    if (!this.request.isSmall || !this.isAtPointer || this.unseen.length === 0) return undefined;
     const grep = this.callable().find(({ name }) => name === 'grep_handle');
     if (!grep) return undefined;
     const properties = {

@@ -26,8 +26,8 @@ export interface GuidedRequest {
 }
 
 const HOW_TO_REPLY = 'To use a tool, reply {"tool":"…","arguments":{…}}. To answer, reply {"answer":"…"}.';
-const ANSWER_OR_CALL = 'If the results above do not show the answer, use a tool to look for it.';
 const ANSWER_NOW = 'Answer in one or two sentences, with the exact names and values from the results above.';
+const ANSWER_OR_CALL = `${ANSWER_NOW} Use a tool only if they do not show the answer.`;
 const LONGEST_REMINDER = 300;
 
 export function guide(request: ModelRequest): GuidedRequest {

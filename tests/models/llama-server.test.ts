@@ -1,7 +1,5 @@
 import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { attachmentTask } from '@/lib/agent/attachment-task';
-import type { Model } from '@/lib/agent/model';
-import { connectModel } from '@/lib/agent/models/connect-model';
 import { READY_SETTINGS } from '@/lib/agent/models/connection';
 import { findLocalServers } from '@/lib/agent/models/local/find-servers';
 import { testConnection } from '@/lib/agent/models/test-connection';
@@ -39,14 +37,9 @@ describe.skipIf(why)('SmolLM2-360M, whose chat template knows no tools', () => {
   });
 
   it('opens a file, searches behind its pointer, and answers from what it found', async () => {
-    const connected = await connectModel(server.connection);
-    // Whether so small a model opens a pointer is a toss-up, which the experiment measures. Here it is made to.
-    const model: Model = Object.create(connected);
-    model.respond = (request, ...rest) => connected.respond({ ...request, mustCall: true }, ...rest);
     const contents = newContents();
     const streamed = [];
     const { session, stop, answer, results } = await askThrough(server, {
-      model,
       contents,
       question: QUESTION,
       attachments: await attach(contents, 'notes.txt', NOTES),

@@ -20,7 +20,7 @@ export interface ModelFile {
 export const MODELS = {
   tiny: { name: 'HuggingFaceTB/SmolLM2-135M-Instruct', quantisation: 'Q8_0' },
   small: { name: 'HuggingFaceTB/SmolLM2-360M-Instruct', quantisation: 'Q8_0' },
-  large: { name: 'HuggingFaceTB/SmolLM2-1.7B-Instruct', quantisation: 'Q8_0' },
+  large: { name: 'HuggingFaceTB/SmolLM2-1.7B-Instruct', quantisation: 'Q4_0' },
   embeddings: { name: 'sentence-transformers/all-MiniLM-L6-v2', quantisation: 'Q8_0' },
 } satisfies Record<string, ModelFile>;
 

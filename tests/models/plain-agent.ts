@@ -69,7 +69,7 @@ export async function runPlainAgent(
     used.inputTokens += usage!.prompt_tokens;
     used.outputTokens += usage!.completion_tokens;
     used.transcript.push(message.content ?? '');
-    if (reason === 'stop') used.answer = message.content ?? '';
+    if (reason !== 'tool_calls') used.answer = message.content ?? '';
     calls = reason === 'tool_calls' ? (message.tool_calls as typeof calls) : [];
   }
   if (spillway) await spillway.close();

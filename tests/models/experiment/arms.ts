@@ -23,7 +23,8 @@ export const ARMS = {
 };
 
 export const MOST_STEPS = 5;
-export const MOST_OUTPUT_TOKENS = 160;
+/** The model often rambles on, so an answer that this cuts off is graded as it stands. */
+export const MOST_OUTPUT_TOKENS = 100;
 
 export interface Outcome {
   /** Whether it called a reader. */

@@ -12,7 +12,6 @@ import { writeSessionFile } from '@/lib/core/session/session-file';
 import { totalsOf } from '@/lib/core/session/totals';
 import { loadCounter } from '@/lib/core/tokens/counter';
 import { runScenario } from '@/lib/demo/scenarios/run-scenario';
-import { answersOf } from '../../support/session-state';
 import { MOST_OUTPUT_TOKENS, MOST_STEPS, type Outcome } from './arms';
 import { parseTaskName, taskNamed } from './tasks';
 
@@ -39,14 +38,14 @@ export async function throughLoop(name: string, policy: Policy, connection: Mode
 
   const { inputTokens, outputTokens } = totalsOf(session);
   const { window } = session.main;
-  const texts = window
-    .slice(2)
-    .map(({ block }) => (block.kind === 'call' ? block.label : contents.text(block.content)));
+  const texts = await Promise.all(
+    window.slice(2).map(({ block }) => (block.kind === 'call' ? block.label : contents.text(block.content))),
+  );
   return {
     opened: window.some(({ block }) => block.retrieval),
     inputTokens,
     outputTokens,
-    answer: (await answersOf(session, contents)).at(-1) ?? '',
-    transcript: [...(await Promise.all(texts)), session.stop!.detail ?? session.stop!.reason],
+    answer: window.at(-1)!.block.kind === 'assistant' ? texts.at(-1)! : '',
+    transcript: [...texts, session.stop!.detail ?? session.stop!.reason],
   } satisfies Outcome;
 }

@@ -1,6 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { answerListener, readGuided } from '@/lib/agent/models/guided-response';
 import { testConnection } from '@/lib/agent/models/test-connection';
+import { parsePolicy } from '@/lib/agent/policy';
 import { guide } from '@/lib/wire/guided';
 import { requestAtStep } from '@/lib/wire/request-at-step';
 import { say } from '../agent/harness';
@@ -14,6 +15,7 @@ const choicesOf = (schema) => schema?.anyOf.map(({ properties }) => properties.t
 const schemaOf = ({ body }) => body.response_format?.json_schema.schema;
 
 const SEARCH = json({ tool: 'search_handles', arguments: { query: 'fire' } });
+const miss = (query: string) => json({ tool: 'search_handles', arguments: { query } });
 
 async function smallRun(settings, { turns = [OPEN, SEARCH, say(FIRE)], ...options } = {}) {
   const server = await serve('openai-compatible', { posesAs: 'llama.cpp', ...SMALL, ...settings });
@@ -46,7 +48,6 @@ describe('a small model', () => {
   });
 
   it('may not answer from a pointer that lacks what it was asked about, and gives up after two empty reads', async () => {
-    const miss = (query: string) => json({ tool: 'search_handles', arguments: { query } });
     const turns = [OPEN, miss('x1'), miss('x2'), say('Nothing.')];
     const { sent } = await smallRun({}, { turns, question: 'What became of order 4711?' });
     expect(schemaOf(sent[1]).anyOf).toMatchObject([
@@ -54,6 +55,17 @@ describe('a small model', () => {
     ]);
     const mayAnswer = sent.map((each) => choicesOf(schemaOf(each))?.includes('answer'));
     expect(mayAnswer).toEqual([false, false, true, undefined]);
+  });
+
+  it('may not answer from a blind pointer until a read finds something, or two do not', async () => {
+    const rules = [{ type: 'offload', over: { tokens: 200 }, pointer: 'bare' }];
+    const policy = parsePolicy({ readers: ['search_handles'], rules });
+    const mayAnswer = async (...reads) => {
+      const { sent } = await smallRun({}, { policy, turns: [OPEN, ...reads, say('Done.')] });
+      return sent.slice(1).map((each) => choicesOf(schemaOf(each))?.includes('answer') ?? true);
+    };
+    expect(await mayAnswer(SEARCH)).toEqual([false, true]);
+    expect(await mayAnswer(miss('x1'), miss('x2'))).toEqual([false, false, true]);
   });
 
   it('has its pattern matched as plain text, in any case', async () => {

@@ -23,11 +23,15 @@ export interface GuidedRequest {
   plain: ModelRequest;
   /** What the response must match. With none, there is nothing to call, and the response is the answer. */
   schema?: Schema;
+  /** Where an answer ends. */
+  stopSequences?: string[];
 }
 
 const HOW_TO_REPLY = 'To use a tool, reply {"tool":"…","arguments":{…}}. To answer, reply {"answer":"…"}.';
 const ANSWER_NOW = 'Answer in one or two sentences, with the exact names and values from the results above.';
 const ANSWER_OR_CALL = `${ANSWER_NOW} Use a tool only if they do not show the answer.`;
+/** A small model may carry on after its answer, and make up our next turn. */
+const STARTS_OF_OUR_TURN = ['\n\nResult of ', '\n\nQuestion: '];
 const LONGEST_REMINDER = 300;
 
 export function guide(request: ModelRequest): GuidedRequest {
@@ -75,10 +79,12 @@ export function guide(request: ModelRequest): GuidedRequest {
   }
   const due = choices.dueSearch();
   const callable = due ? [due] : choices.callable();
+  const hasResults = request.messages.some(({ role }) => role === 'tool');
   const mayAnswer = !request.mustCall && !due && !choices.mustRead();
   return {
     plain: { system, tools: [], messages, maxOutputTokens: request.maxOutputTokens },
     schema: callable.length > 0 ? replySchema(callable, mayAnswer) : undefined,
+    stopSequences: request.isSmall && callable.length === 0 && hasResults ? STARTS_OF_OUR_TURN : undefined,
   };
 }
 

@@ -113,10 +113,11 @@ export const plainCall = (api: Provider, request: ModelRequest): SdkCall => ({
 
 /** Sampling is greedy, because a small model's second choice of a token is seldom a good one. */
 function guidedCall(api: Provider, request: ModelRequest): SdkCall {
-  const { plain, schema } = guide(request);
+  const { plain, schema, stopSequences } = guide(request);
   return {
     ...plainCall(api, plain),
     temperature: 0,
+    stopSequences,
     ...(schema && { responseFormat: { type: 'json', schema } }),
   };
 }

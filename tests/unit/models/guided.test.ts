@@ -45,6 +45,7 @@ describe('a small model', () => {
     expect(choicesOf(second)).toEqual(['search_handles', 'grep_handle', 'read_handle', 'answer']);
     expect(second.anyOf[1].properties.arguments.properties.handle.enum).toEqual([...session.handles.keys()]);
     expect(third).toBeUndefined();
+    expect(sent.map(({ body }) => body.stop?.[0])).toEqual([undefined, undefined, '\n\nResult of ']);
   });
 
   it('may not answer from a pointer that lacks what it was asked about, and gives up after two empty reads', async () => {
@@ -59,7 +60,7 @@ describe('a small model', () => {
 
   it('may not answer from a blind pointer until a read finds something, or two do not', async () => {
     const rules = [{ type: 'offload', over: { tokens: 200 }, pointer: 'bare' }];
-    const policy = parsePolicy({ readers: ['search_handles'], rules });
+    const policy = parsePolicy({ id: 'blind', name: 'Blind', readers: ['search_handles'], rules });
     const mayAnswer = async (...reads) => {
       const { sent } = await smallRun({}, { policy, turns: [OPEN, ...reads, say('Done.')] });
       return sent.slice(1).map((each) => choicesOf(schemaOf(each))?.includes('answer') ?? true);

@@ -18,6 +18,7 @@ import {
   pointAt,
   region,
   rowInTranscript,
+  showPane,
   tab,
   test,
 } from './support';
@@ -295,6 +296,7 @@ test('the overview leads to the costliest result, and to an audit that traces wh
   page,
 }) => {
   await openInventedSession(page);
+  await showPane(page, 'Inspector');
   await inspector(page)
     .getByRole('listitem')
     .filter({ hasText: '% of the input' })

@@ -45,7 +45,8 @@ function subjectOf({ sides, story }: Deck): string {
   const ours = sides.find(({ session }) => session.start.policy?.group === 'ours');
   if (sides.some(isWhatIf))
     return `We replayed an AI agent’s recorded session, ${title}, under other ${policies}.`;
-  const hurdle = story ? `, in which a tool returns ${formatBytes(story.result.bytes)} of text` : '';
+  const clue = story?.keyLines.length === 1 ? ' with the clue in one line' : '';
+  const hurdle = story ? `, in which a tool returns ${formatBytes(story.result.bytes)} of text${clue}` : '';
   const isRules = sides.every(({ session }) => session.start.model === BUILT_IN);
   return `${isRules ? 'A simulated' : 'An'} AI agent did one task, ${title}${hurdle}. We tried ${sides.length} ${policies}${ours ? `, among them ours, ${quoted(ours)}` : ''}.`;
 }

@@ -15,5 +15,7 @@ export function describeTreatment({ treatments, keyLines, result }: Story, side:
   const share = keyLinesShown === keyLines.length ? 'with' : keyLinesShown > 0 ? 'with some of' : 'without';
   const lines = keyLines.length > 0 ? ` ${share} ${theKeyLines(keyLines.length)}` : '';
   const fate = tokensRead === undefined ? 'Cut' : 'Stored';
-  return `${fate} the ${size}, and sent a ${form === 'pointer' ? 'note' : 'piece'}${lines}.`;
+  const sent = `${fate} the ${size}, and sent a ${form === 'pointer' ? 'note' : 'piece'}${lines}.`;
+  if (tokensRead === undefined) return `${sent} The rest was lost.`;
+  return keyLinesShown < keyLines.length && tokensRead > 0 ? `${sent} The agent had to look it up.` : sent;
 }

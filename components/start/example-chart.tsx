@@ -92,8 +92,8 @@ function Labels(): ReactNode {
       <text y={LIMIT_Y + 62} className={styles.heading}>
         What the model sees
       </text>
-      <text y={LIMIT_Y + 79}>One bar for each step,</text>
-      <text y={LIMIT_Y + 94}>from first to last</text>
+      <text y={LIMIT_Y + 79}>One bar for each step, in</text>
+      <text y={LIMIT_Y + 94}>tokens (pieces of words)</text>
       <text y={WATERLINE + 19} className={styles.heading}>
         Stored outside
       </text>
@@ -142,8 +142,8 @@ function TooLarge(): ReactNode {
       <svg x={x(LOG.step - 0.53)}>
         <path d="M0 1l6 8h-12z" fill="var(--bad)" />
       </svg>
-      <text x={x(LOG.step)} dx={6} y={LIMIT_Y - 7} fill="var(--bad)" className={styles.wide}>
-        The whole log would be {formatInteger(LOG.tokens)} tokens
+      <text x={x(LOG.step)} dx={6} y={LIMIT_Y - 18} fill="var(--bad)" className={styles.wide}>
+        ← The whole log would be {formatInteger(LOG.tokens)} tokens
       </text>
     </>
   );

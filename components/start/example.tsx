@@ -7,8 +7,8 @@ import styles from './example.module.css';
 
 const STORY = [
   <>
-    <b>A tool returns a {formatBytes(run.log.bytes)} log.</b> That is far more than the model can read at
-    once.
+    <b>A tool returns a {formatBytes(run.log.bytes)} log of events.</b> That is far more than the model can
+    read at once.
   </>,
   <>
     <b>Spillway stores it.</b> The model gets a <Term name="pointer">pointer</Term> instead: a note of{' '}
@@ -18,7 +18,7 @@ const STORY = [
     <b>The agent reads back only what it needs.</b> Each pink arrow is one such read.
   </>,
   <>
-    <b>Near the limit, a summary replaces the history,</b> and the agent goes on to the correct answer.
+    <b>As the limit nears, a summary replaces older steps,</b> and the agent goes on to the correct answer.
   </>,
 ];
 
@@ -48,8 +48,8 @@ export function Example(): ReactNode {
           ))}
         </ol>
         <p>
-          Drawn from an actual run on a made-up outage, with the limit set low. This agent follows fixed
-          rules, and is not a language model.
+          This is a run on a made-up outage, with the limit set low. Fixed rules play the model’s part here,
+          and a real model can take their place.
         </p>
       </div>
     </section>

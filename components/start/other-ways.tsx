@@ -21,7 +21,7 @@ export function OtherWays(): ReactNode {
         <Clapperboard /> See a real model’s runs
       </ButtonLink>
       <ButtonLink looks={['quiet']} href={PRESENTATION_URL}>
-        <Presentation /> Present it in 90 seconds
+        <Presentation /> Present Spillway in 90 seconds
       </ButtonLink>
       <ButtonLink looks={['quiet']} href="#sessions">
         <History /> My saved sessions

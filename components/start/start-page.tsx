@@ -23,8 +23,9 @@ export function StartPage(): ReactNode {
         <div className={styles.pitch}>
           <h1>An AI agent can only read so much at once.</h1>
           <p>
-            Give it too much, and it forgets things or stops. Spillway shows what your agent could see at
-            every step, and sets huge results aside so that it can look up just the part it needs.
+            An agent is an AI model that uses tools, such as reading files, to do a task. Give it too much,
+            and it forgets things or stops. Spillway shows what your agent could see at every step, and sets
+            huge results aside so that it can look up just the part it needs.
           </p>
           <small>
             You need no account or key. Your files stay on this computer, unless you connect a model or a tool

@@ -30,7 +30,7 @@ export function AnalysisButtons({ open: { session } }: { open: OpenSession }): R
     <>
       <Button looks={count ? ['warn'] : []} disabled={isRunning} style={steady} onClick={showFindings}>
         {!!count && <TriangleAlert />}
-        {count === undefined ? 'Findings' : count ? plural(count, 'finding') : 'No findings'}
+        {count === undefined ? 'Findings' : count ? plural(count, 'finding') : 'No warnings'}
       </Button>
       {hasActions && session.start.origin.type !== 'replay' && (
         <Button

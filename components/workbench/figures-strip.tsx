@@ -30,8 +30,9 @@ function bylineOf({ session }: OpenSession): string {
   return parts.filter(Boolean).join(' · ');
 }
 
-function costLabel({ totals }: OpenSession): string {
+function costLabel({ session, totals }: OpenSession): string {
   if (totals.basis === 'estimated') return 'Estimated cost';
+  if (session.start.model === BUILT_IN) return 'Cost with a paid model';
   return totals.usesReferencePrice ? 'Cost at reference price' : 'Cost at list price';
 }
 

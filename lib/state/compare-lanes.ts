@@ -15,7 +15,7 @@ import { sessionUrl } from './location';
 
 const STOPPED = 'You stopped this comparison. The runs that had finished are saved.';
 
-export type LaneSpec =
+type LaneSpec =
   | { type: 'run'; scenario: string; seed: number; policy: string; budget?: number; model?: string }
   | { type: 'saved'; id: string }
   | { type: 'what-if'; id: string; policy: string; budget?: number; prices: PriceTable };

@@ -15,7 +15,7 @@ import { callEngine } from '../hosts/workers/engine-client';
 import { localSettings } from './local-settings';
 import { usePriceSettings } from './price-settings';
 
-export interface Answers {
+interface Answers {
   /** The options that the learner submitted as predictions, in order. */
   guesses: number[];
   /** The newest change: the index of a choice, or a number. */

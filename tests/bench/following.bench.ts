@@ -40,7 +40,7 @@ async function measure(length: number) {
         );
       await shown(length);
       await page
-        .getByText(/\d+ findings?|No findings/)
+        .getByText(/\d+ findings?|No warnings/)
         .first()
         .waitFor();
 

@@ -36,7 +36,7 @@ export async function whenOpen(page: Page, open: () => Promise<unknown>) {
   await page.evaluate(() => takeLongTasks());
   await open();
   return page.evaluate(async () => {
-    while (!/\d+ findings?|No findings/.test(document.querySelector('header')?.textContent)) {
+    while (!/\d+ findings?|No warnings/.test(document.querySelector('header')?.textContent)) {
       const error = document.querySelector('main [role=alert]');
       if (error) throw new Error(error.textContent);
       await new Promise((resolve) => setTimeout(resolve, 100));

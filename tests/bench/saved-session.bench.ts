@@ -36,7 +36,7 @@ async function timeSpillway({ page }) {
 
   // The engine has one thread, and looks for findings first.
   await page
-    .getByText(/\d+ findings?|No findings/)
+    .getByText(/\d+ findings?|No warnings/)
     .first()
     .waitFor();
   await page.getByRole('button', { name: 'Export' }).click();

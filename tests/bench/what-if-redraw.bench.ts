@@ -61,7 +61,7 @@ try {
   await page.addInitScript('globalThis.__name = (target) => target');
   await openStart(page, server.origin);
   await drop(page, transcript);
-  await page.getByRole('button', { name: /^(\d+ findings?|No findings)$/ }).waitFor();
+  await page.getByRole('button', { name: /^(\d+ findings?|No warnings)$/ }).waitFor();
   const opened = performance.now();
   await page.getByRole('button', { name: 'What if…' }).click();
   await page.locator('table[aria-busy=false]').waitFor();

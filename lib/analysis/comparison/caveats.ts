@@ -12,9 +12,9 @@ import { namesOf } from './verdict';
 
 /** What our policies do on sessions that we did not write. A test holds these to docs/performance.md. */
 export const ON_REAL_SESSIONS =
-  'Replayed under “Spillway”, 40 public coding sessions would have cost an estimated 12% less than they did, at the median (from 36% less to 9% more). ' +
-  'With the newest Claude models or a Claude Code subscription, that saving is zero. ' +
-  'Under “Spillway live”, the default for your own agent, they would have cost 1% more.';
+  'On 40 real coding sessions, we estimate that “Spillway” would typically cost 12% less (from 36% less to 9% more), by storing old results too. ' +
+  'On your own agent that is off by default, and impossible with the newest Claude models or a subscription. ' +
+  'Expect no saving then: they would have cost 1% more.';
 const MEASURED_POLICIES = ['spillway', 'live'];
 
 const distinct = (values: unknown[]): number => new Set(values).size;
@@ -98,7 +98,8 @@ export function finePrintOf(sides: readonly Side[], prices?: PriceTable): string
     sessions.some(({ threads, main }) =>
       [...threads.keys()].some((id) => id !== main.id && id !== EARLIER_THREAD),
     ) && 'Figures include sub-agents; a chart shows one thread.',
-    priced.length < sides.length && 'A run that did not succeed is given no cost.',
+    priced.length < sides.length &&
+      'A run that did not succeed is given no cost, since a cheap failure is no saving.',
     priced.length > 0 &&
       `Costs are at ${describePricesUsed(priced.flatMap(({ session }) => pricesOf(session, prices)))}.`,
   ].filter((caveat) => caveat !== false);

@@ -50,8 +50,8 @@ describe('the incident', () => {
         ['overflow', 0, false],
       ]);
       expect(runs.map((_, side) => describeTreatment(story, side).replace(/[\d.]+ kB/, 'log'))).toEqual([
-        'Stored the log, and sent a piece without the line that matters.',
-        'Cut the log, and sent a piece without the line that matters.',
+        'Stored the log, and sent a piece without the line that matters. The agent had to look it up.',
+        'Cut the log, and sent a piece without the line that matters. The rest was lost.',
         'Stored the log, and sent a note with the line that matters.',
         'Could not fit the log into a request.',
       ]);
@@ -162,6 +162,6 @@ test('the figures for real sessions are the published ones', () => {
     new RegExp(`^\\| \`${id}\` +\\| ([−+]\\d+%) +\\| (\\S+) to (\\S+)`, 'm').exec(page).slice(1);
   const inWords = (cell: string) => `${cell.slice(1)} ${cell.startsWith('+') ? 'more' : 'less'}`;
   const [median, least, most] = cellsOf('spillway').map(inWords);
-  expect(ON_REAL_SESSIONS).toContain(`${median} than they did, at the median (from ${least} to ${most})`);
+  expect(ON_REAL_SESSIONS).toContain(`${median} (from ${least} to ${most})`);
   expect(ON_REAL_SESSIONS).toContain(`they would have cost ${inWords(cellsOf('live')[0])}.`);
 });

@@ -3,11 +3,11 @@ import { readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { attachmentTask } from '@/lib/agent/attachment-task';
 import type { Task } from '@/lib/agent/task';
-import { stripAnsi } from '@/lib/core/digest/clean-ups';
 import { Random } from '@/lib/core/text/random';
 import { gradeOf } from '@/lib/demo/scenarios/grading';
 import { scenarioById } from '@/lib/demo/scenarios/scenarios';
 import { sharedData } from '../../support/shared-data';
+import { statesLine } from './states-line';
 
 const seeds = (kind: string, first: number, last: number) =>
   Array.from({ length: last - first + 1 }, (_, at) => `${kind}-${first + at}`);
@@ -21,12 +21,6 @@ export const TASK_SETS = {
   /** For the gateway, whose runs take longer. */
   'measured-short': [...OWN_LOGS, ...seeds('ci', 2, 5), ...seeds('lookup', 3, 6)],
 };
-
-/** Some labelled lines are as short as "1" or "FAILED", which an answer could hold by chance. */
-const SHORTEST_SIGNAL = 12;
-
-const runsOf = (words: string[]) =>
-  words.slice(0, Math.max(1, words.length - 4)).map((_, at) => words.slice(at, at + 5).join(' '));
 
 const payload = (name: string) => readFileSync(sharedData('payloads', name), 'utf8');
 
@@ -45,13 +39,12 @@ function fileTask(
   };
 }
 
-/** The answer must have five words in a row, or all, of a line that LogDx-CI labels as needed for a diagnosis. */
+/** The answer must state a line that LogDx-CI labels as needed for a diagnosis. */
 function diagnosis(seed: number) {
   const [path, signals] = Object.entries<string[][]>(JSON.parse(payload('ci-signals.json')))[seed - 1];
-  const plain = (text: string) => stripAnsi(text).toLowerCase().replace(/\W+/g, ' ').trim();
-  const lines = signals.flat().filter(({ length }) => length >= SHORTEST_SIGNAL);
+  const lines = signals.flat();
   return fileTask(path, 'Why did this job fail? Quote the error.', lines[0], (answer) =>
-    lines.flatMap((line) => runsOf(plain(line).split(' '))).some((run) => plain(answer).includes(run)),
+    lines.some((line) => statesLine(answer, line)),
   );
 }
 

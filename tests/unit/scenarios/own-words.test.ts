@@ -116,6 +116,12 @@ describe.each([
   ['red-job', 3, 'The split test of courier hit a floating-point error.', 'A floating-point error.'],
   ['red-job', 4, 'A subtraction overflowed in ledger_merge_when_empty.', 'ledger_merge_when_empty panicked.'],
   ['red-job', 5, 'Vet found a string passed to %d.', 'Vet found a bad format.'],
+  [
+    'red-job',
+    5,
+    'The format string in the Logf call has an incorrect type.',
+    'The Logf call failed to format.',
+  ],
   ['green-job', 1, 'invoice_list.html and invoice_merge.html form a cycle.', 'There is a cycle.'],
   ['green-job', 2, 'Tar skipped merge-2026-02.csv, which is a socket.', 'Tar skipped a socket.'],
   ['green-job', 3, 'courier_parse.2.log is hard-linked, so gzip left it.', 'courier_parse.2.log is large.'],

@@ -45,7 +45,14 @@ export const redJob = scenarioOf(RED_JOB_CARD, 'The job failed. What went wrong?
     ['0.30000000000000004', [/floating.point/]],
   ],
   [cargoOverflow, ['ledger_merge_when_empty'], ['attempt to subtract with overflow', [/overflow|underflow/]]],
-  [goVet, ['format %d has arg "12" of wrong type string', [/%d/, /\bstring\b/]]],
+  [
+    goVet,
+    [
+      'format %d has arg "12" of wrong type string',
+      [/%d/, /\bstring\b/],
+      [/\blogf\b/, /\bformat/, /(wrong|incorrect|mismatched) type|type mismatch/],
+    ],
+  ],
 ]);
 
 export const greenJob = scenarioOf(

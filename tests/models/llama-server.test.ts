@@ -11,13 +11,7 @@ import { ARMS } from './experiment/arms';
 import { startLlamaServer, WINDOW_TOKENS, WITH_TOOLS } from './llama-server';
 import { MODELS, whyUnavailable } from './model-files';
 import { runPlainAgent } from './plain-agent';
-
-const QUESTION = 'What colour is the valve?';
-const NEEDLE = 'The valve is purple.';
-/** The needle is in the middle of ordinary prose, where no digest shows it. */
-const NOTES = Array.from({ length: 1200 }, (_, at) =>
-  at === 700 ? `Nothing to report. ${NEEDLE}` : 'Nothing to report. The pump runs.',
-).join('\n');
+import { NEEDLE, QUESTION, VALVES } from './valves';
 
 const why = await whyUnavailable(MODELS.small);
 if (why) console.warn(`Skipped: ${why}`);
@@ -42,7 +36,8 @@ describe.skipIf(why)('SmolLM2-360M, whose chat template knows no tools', () => {
     const { session, stop, answer, results } = await askThrough(server, {
       contents,
       question: QUESTION,
-      attachments: await attach(contents, 'notes.txt', NOTES),
+      attachments: await attach(contents, 'valves.txt', VALVES),
+      // Sampling is greedy, and a blind pointer has no time in it, so every run writes the same words.
       policy: ARMS.blind,
       onText: (delta) => streamed.push(delta),
     });
@@ -67,8 +62,8 @@ it.skipIf(why)(
   async () => {
     const server = await startLlamaServer(MODELS.small, WITH_TOOLS);
     onTestFinished(server.close);
-    const task = attachmentTask(QUESTION, [{ name: 'notes.txt' } as never]);
-    task.tools[0].run = () => NOTES;
+    const task = attachmentTask(QUESTION, [{ name: 'valves.txt' } as never]);
+    task.tools[0].run = () => VALVES;
     const { baseUrl, model } = server.connection;
     const settings = { model, mostSteps: 2, mostOutputTokens: 20 };
     await expect(runPlainAgent(task, { ...settings, baseURL: baseUrl })).rejects.toThrow(/context size/);

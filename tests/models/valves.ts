@@ -9,13 +9,14 @@ const COLOURS =
     ' ',
   );
 
-/** Writes a file that is several times the model's window. The needle is an ordinary line, so no digest shows it. */
+/** Several times the model's window. The needle is an ordinary line, so no digest shows it. */
+export const VALVES = Array.from(
+  { length: 4000 },
+  (_, at) => `Valve V${1000 + at} is ${COLOURS[(at + 16) % COLOURS.length]}.`,
+).join('\n');
+
 export function writeValves(folder: string) {
-  const lines = Array.from(
-    { length: 4000 },
-    (_, at) => `Valve V${1000 + at} is ${COLOURS[(at + 16) % COLOURS.length]}.`,
-  );
   const path = join(folder, 'valves.txt');
-  writeFileSync(path, lines.join('\n'));
+  writeFileSync(path, VALVES);
   return path;
 }

@@ -12,10 +12,10 @@ const model = 'SmolLM2-1.7B-Instruct-Q4_0';
 
 export const RECORDINGS: Recording[] = [
   {
-    file: 'red-job-4-digest.spillway',
+    file: 'red-job-5-digest.spillway',
     title: 'The pointer is enough',
     description:
-      'One of 450 tests fails. The pointer quotes the test and the cause, so the model has no need to read the stored output.',
+      'A test run fails on one line of 529. The pointer quotes that line, so the model has no need to read the stored output.',
     model,
     passed: true,
   },
@@ -28,18 +28,17 @@ export const RECORDINGS: Recording[] = [
     passed: false,
   },
   {
-    file: 'red-job-3-blind.spillway',
-    title: 'A pointer that nobody opens',
+    file: 'red-job-4-blind.spillway',
+    title: 'The model opens a pointer',
     description:
-      'The pointer says only that the output was saved. The model has tools to open it, and makes up a cause instead.',
+      'The pointer says only that the output was saved, so Spillway makes this small model read before it answers. It searches for “failed”, and finds the test and the cause.',
     model,
-    passed: false,
+    passed: true,
   },
   {
-    file: 'red-job-3-truncation.spillway',
+    file: 'red-job-5-truncation.spillway',
     title: 'The failure was cut out',
-    description:
-      'Only the start and the end of the output are left. The model reports a time-out that never happened.',
+    description: 'Only the start and the end of the output are left. The model blames two tests that passed.',
     model,
     passed: false,
   },

@@ -39,7 +39,33 @@ const FILES: Record<string, string> = {
   'orders.csv': orders(600),
   'app.log': appLog,
   'clean.log': lines(40, (n) => `2024-06-01 10:00:${10 + n} INFO job ${n} done, 0 errors`),
-  'access.log': lines(40, (n) => `10.0.0.1 - - [10/Oct/2024:13:00:${10 + n} +0000] "GET /a HTTP/1.1" 500 7`),
+  'plain.log': lines(40, (n) => `2024-06-01 10:00:${10 + n} job ${n} ended with code ${n % 3}`),
+  'java.log': lines(
+    40,
+    (n) =>
+      `2024-06-01T23:00:${10 + n}-07:00 ERROR ${['read timed out', 'java.lang.NullPointerException', 'Timeout', 'out of memory'][n % 4]}`,
+  ),
+  /** In UTC, these requests are on the next day. */
+  'access.log': lines(
+    40,
+    (n) =>
+      `10.0.0.${n % 10 ? 1 : 2} - - [10/Oct/2024:${n > 30 ? 23 : 22}:00:${10 + n} -0700] "GET /${n % 4 ? `a?n=${n}` : 'b'} HTTP/1.1" ${n > 5 ? 200 : n > 2 ? 404 : 503} 7`,
+  ),
+  'expenses.csv':
+    'Date,Employee,Category,Amount\n12/30/2024,Maria Lopez,Travel,$900.00\n01/02/2025,John Smith,Meals,$20.50\n' +
+    '02/01/2025,John Doe,Travel,$600.00\n04/15/2025,John Doe,Travel,$500.00\n',
+  'stock.csv': 'sku,price,inStock\nA1,5,true\nB2,9,false\nC3,12,true\n',
+  'sport.csv': 'sport,km\nRunning,5\nTrail Running,9\nRunning,3\nCycling,40\n',
+  'sales.csv': 'day,customer,revenue\n02.01.2024,Acme,5\n31.01.2024,Acme,7\n01.04.2024,Hooli,9\n',
+  'unclear.csv': 'date,kind,amount\n01/02/2024,credit,5\n03/01/2024,debit,7\n02/03/2024,debit,9\n',
+  'earthquakes.jsonl': lines(9, (n) =>
+    JSON.stringify({
+      type: n > 2 ? 'earthquake' : 'explosion',
+      mag: 10 - n,
+      time: 1.7e12 + n * 864e5,
+      felt: { indoors: n > 8 },
+    }),
+  ),
   'bank.csv': 'payee,amount,currency,rank\nRent,-900,GBP,1\nTea,-3,GBP,3\nPay,2000,EUR,2\n',
   'users.json': JSON.stringify({
     users: [
@@ -51,6 +77,9 @@ const FILES: Record<string, string> = {
   'events.jsonl': lines(30, (n) =>
     JSON.stringify({ level: n % 10 ? 'info' : 'error', msg: n > 10 ? 'late' : 'lost', latency_ms: n * 3 }),
   ),
+  'letter.txt':
+    'Dear Sam,\n\nThanks for the lovely dinner on Friday. I failed to mention that we cannot come next week.\n' +
+    'The kids have a school play.\n\nLove,\nJo\n',
   'story.md':
     '# The harbour\n\nMara kept a catalogue of every ship that came to the harbour, and she said that the engine failed.\n\n' +
     'The keeper, Tom, did not like her at all. Tomorrow he would leave\nthe light for good, and he would not be back.\n',
@@ -91,6 +120,41 @@ describe('a question that the rules understand', () => {
     ['users.json', 'Who is the youngest user?', 'name: Cy'],
     ['events.jsonl', 'What is the most common error?', '• late: 2 records\n• lost: 1 record'],
     ['events.jsonl', 'What is the average latency?', 'is 46.5,'],
+    ['users.json', 'Which users are inactive?', /active is “false”[^]*active: false/],
+    ['earthquakes.jsonl', 'What is the last record?', 'felt.indoors: true'],
+    ['earthquakes.jsonl', 'How many earthquakes are there?', 'has 7 records where type is “earthquake”'],
+    ['earthquakes.jsonl', 'What was the strongest earthquake?', 'is 7,', [3]],
+    ['earthquakes.jsonl', 'When was the latest one?', 'time: 2023-11-23', [9]],
+    ['events.jsonl', 'How many records took longer than 0.06 seconds?', 'has 10 records'],
+    ['expenses.csv', 'How much did we spend on travel in 2025?', 'is 1,100,'],
+    ['expenses.csv', 'Who spent the most?', '• John Doe: 1,100'],
+    ['expenses.csv', 'How many expenses does Maria have?', 'has 1 row where Employee is “Maria Lopez”'],
+    ['expenses.csv', 'What was the most recent expense?', '2025-04-15', [5]],
+    ['expenses.csv', 'Show the expenses on January 2nd', 'has 1 row', [3]],
+    ['expenses.csv', 'List everything over $550', 'has 2 rows', [2, 4]],
+    ['sales.csv', 'What was the revenue in Q1?', 'is 12,'],
+    ['sales.csv', 'How many rows are after 15/01/2024?', 'has 2 rows'],
+    ['sales.csv', 'Who is our biggest customer?', '• Acme: 12'],
+    ['access.log', 'How many 404s?', 'has 3 requests'],
+    ['access.log', 'How many errors are there?', /has 5 requests.*\nBy status: 3 with 404, 2 with 503/],
+    ['access.log', 'Were there any 5xx errors?', 'Yes.', [1, 2]],
+    ['access.log', 'Which IP made the most requests?', '• 10.0.0.1: 36'],
+    ['access.log', 'What are the top pages?', '• /a: 30\n• /b: 10'],
+    ['access.log', 'What was the busiest hour?', '• 22: 30'],
+    ['access.log', 'How many requests were there on October 10?', 'has 40 requests'],
+    ['app.log', 'How many errors were there between 1am and 2:30am?', 'has 5 lines'],
+    ['app.log', 'How long did the job take?', '9 hours 59 minutes apart'],
+    ['access.log', 'What is the error rate?', 'That is 12.5%'],
+    ['app.log', 'How many lines say "disk full"?', 'has 18 lines'],
+    ['app.log', 'What broke the build?', 'ERROR'],
+    ['events.jsonl', 'Which level is the slowest on average?', '• error: 60'],
+    ['expenses.csv', 'How many expenses are under $1k?', 'has 4 rows where Amount is under 1000'],
+    ['stock.csv', 'Which rows are out of stock?', 'has 1 row', [3]],
+    ['stock.csv', 'Which rows cost less than $8?', 'has 1 row', [2]],
+    ['sport.csv', 'How many rows are Running?', /has 2 rows.*\nThat does not count “Trail Running”/],
+    ['access.log', 'Summarise this log', '• status: 200, 404 and 503'],
+    ['java.log', 'How many NullPointerExceptions are there?', 'has 10 lines'],
+    ['java.log', 'How many timeouts were there?', 'has 20 lines'],
     ['story.md', 'How many times is Tom mentioned?', '1 time as a whole word'],
   ])('%s: %s', async (name, question, expected, numbers?: number[]) => {
     const { answer, session } = await askAbout(name, question);
@@ -130,7 +194,15 @@ describe('a question that is beyond the rules', () => {
     ['app.log', 'How do I fix this?', 'It takes understanding'],
     ['clean.log', 'What was the last error?', 'cannot tell what it means there'],
     ['clean.log', 'Why did the build fail?', 'no clear sign of a failure'],
-    ['access.log', 'How many errors are there?', 'has a log level'],
+    ['plain.log', 'How many errors are there?', 'has a log level'],
+    ['java.log', 'How many errors were there on June 1?', 'in UTC or with no zone'],
+    ['sport.csv', 'How many runs did I do?', 'any of “Running” and “Trail Running”'],
+    ['java.log', 'Any OOMKilled?', 'put it in quotation marks'],
+    ['expenses.csv', 'How many expenses does John have?', 'in several names'],
+    ['expenses.csv', 'Show the expenses on 01/02/2025', '01/02/2025'],
+    ['unclear.csv', 'How many rows are in March?', 'whether the day or the month comes first'],
+    ['unclear.csv', 'How much did I spend?', 'no rule for “spend”'],
+    ['letter.txt', 'Is there anything unusual in this document?', 'not a log or a table'],
     ['story.md', 'What went wrong?', 'no clear sign of a failure'],
     ['story.md', 'Is cat mentioned?', 'only inside longer words'],
     ['story.md', 'Does it contain profanity?', 'put it in quotation marks'],
@@ -143,7 +215,7 @@ describe('a question that is beyond the rules', () => {
   });
 
   it('gives no total if one of the files cannot be counted', async () => {
-    const files = { 'a.log': appLog, 'b.log': appLog, 'c.log': FILES['access.log'] };
+    const files = { 'a.log': appLog, 'b.log': appLog, 'c.log': FILES['plain.log'] };
     const { answer, session } = await ask('How many errors are there?', files);
     expect(answer).toMatch(/^I can't answer that for every file\.\n\na\.log has 30 lines/);
     expect(session.stop.reason).toBe('unanswered');

@@ -1,3 +1,5 @@
+import { fromEpoch } from '../log/timestamps';
+
 const MONTHS = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ');
 /** Dates that sort as text. */
 const YEAR_FIRST = /^\d{4}[-/]\d\d[-/]\d\d/;
@@ -51,21 +53,7 @@ export class Dates {
   }
 
   private addYearLast(text: string): boolean {
-    const [, a, b, year, hour = '0', minute = '0', second = '0'] = YEAR_LAST.exec(text) ?? [];
-    // 1.2.10 is a version.
-    if (!a || (year.length === 2 && /^\d+\./.test(text) && a.length + b.length < 4)) return false;
-    const fullYear = Number(year) + (year.length === 4 ? 0 : Number(year) < 69 ? 2000 : 1900);
-    const clock = (Number(hour) % (/[ap]m\b/i.test(text) ? 12 : 24)) + (/pm\b/i.test(text) ? 12 : 0);
-    const [dayFirst, monthFirst] = [
-      [a, b],
-      [b, a],
-    ].map(([day, name]) => {
-      const month = Number(name) || MONTHS.indexOf(name.slice(0, 3).toLowerCase()) + 1;
-      const isDate = month >= 1 && month <= 12 && Number(day) >= 1 && Number(day) <= 31;
-      return isDate
-        ? Date.UTC(fullYear, month - 1, Number(day), clock, Number(minute), Number(second))
-        : undefined;
-    });
+    const [dayFirst, monthFirst] = readYearLast(text);
     if (dayFirst === undefined && monthFirst === undefined) return false;
     this.follow('day', dayFirst, text);
     this.follow('month', monthFirst, text);
@@ -79,4 +67,38 @@ export class Dates {
     else if (time < span.from) Object.assign(span, { first: text, from: time });
     else if (time > span.to) Object.assign(span, { last: text, to: time });
   }
+}
+
+/** The time if the day comes first, and if the month does. */
+function readYearLast(text: string): (number | undefined)[] {
+  const [, a, b, year, hour = '0', minute = '0', second = '0'] = YEAR_LAST.exec(text) ?? [];
+  // 1.2.10 is a version.
+  if (!a || (year.length === 2 && /^\d+\./.test(text) && a.length + b.length < 4)) return [];
+  const fullYear = Number(year) + (year.length === 4 ? 0 : Number(year) < 69 ? 2000 : 1900);
+  const clock = (Number(hour) % (/[ap]m\b/i.test(text) ? 12 : 24)) + (/pm\b/i.test(text) ? 12 : 0);
+  return [
+    [a, b],
+    [b, a],
+  ].map(([day, name]) => {
+    const month = Number(name) || MONTHS.indexOf(name.slice(0, 3).toLowerCase()) + 1;
+    const isDate = month >= 1 && month <= 12 && Number(day) >= 1 && Number(day) <= 31;
+    return isDate
+      ? Date.UTC(fullYear, month - 1, Number(day), clock, Number(minute), Number(second))
+      : undefined;
+  });
+}
+
+/** A date in ISO 8601, or null. `first` settles 03/04/2025. A year of two digits is refused, as its century is a guess. */
+export function isoDate(value: unknown, first: unknown): string | null {
+  if (typeof value === 'number' || typeof value === 'bigint') {
+    const time = fromEpoch(Number(value));
+    return Number.isNaN(time) ? null : new Date(time).toISOString();
+  }
+  const text = String(value).trim();
+  if (YEAR_FIRST.test(text)) return text.slice(0, 10).replaceAll('/', '-') + text.slice(10);
+  if (YEAR_LAST.exec(text)?.[3].length !== 4) return null;
+  const [dayFirst, monthFirst] = readYearLast(text);
+  const named = /^\d*[-/. ]?[a-z]/i.test(text) ? (dayFirst ?? monthFirst) : undefined;
+  const time = named ?? (first === 'day' ? dayFirst : monthFirst);
+  return time === undefined ? null : new Date(time).toISOString().slice(0, text.includes(':') ? 19 : 10);
 }

@@ -11,14 +11,23 @@ interface LogFields {
   text: string;
 }
 
+/** A line of a web server's access log, in the common or the combined format. */
+const REQUEST =
+  /^(\S+) \S+ \S+ \[\d\d\/\w{3}\/\d{4}:[\d:]{8} [+-]\d{4}\] "(?:([A-Z]+) ([^\s"?]+)(?=[\s"?]))?(?:[^"\\]|\\.)*" (\d{3}) (\d+|-)/;
+
 const EPOCH = /(?:^|\b(?:time|ts|timestamp)"?[=:] ?)(\d{10,19}(?:\.\d+)?)\b/;
 const stamps = new StampReader();
 
-/** A log line's columns, for queries. */
+/** A log line's columns, for queries. A request has five more. */
 export function logFields(line: string): LogFields {
   const text = stripAnsi(line).replace(/^\ufeff|\r$/g, '');
   const head = text.slice(0, 400);
-  return { time: timeOf(head), level: labelOf(withoutPrefix(head))?.level ?? null, text };
+  return { time: timeOf(head), level: labelOf(withoutPrefix(head))?.level ?? null, text, ...requestIn(text) };
+}
+
+function requestIn(text: string): object | undefined {
+  const [, ip, method = null, path = null, status, bytes] = REQUEST.exec(text.slice(0, 10_000)) ?? [];
+  return ip ? { ip, method, path, status: Number(status), bytes: Number(bytes) || 0 } : undefined;
 }
 
 function timeOf(text: string): string | null {

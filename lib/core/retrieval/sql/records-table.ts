@@ -1,4 +1,5 @@
 import type { Database } from '@sqlite.org/sqlite-wasm';
+import { isoDate } from '../../digest/fields/dates';
 import { isObject } from '../../text/json';
 import { recordsJson, type PayloadRecordRow } from '../records';
 
@@ -6,6 +7,9 @@ import { recordsJson, type PayloadRecordRow } from '../records';
 const MAX_COLUMNS = 200;
 const OTHER_FIELDS = 'other_fields';
 const ROWS_PER_INSERT = 2000;
+/** SQLite stores true as 1, so the column's declared type says what was meant. `BLOB` keeps it from converting values. */
+export const BOOLEAN = 'BOOLEAN BLOB';
+const DECLARED_TYPES: Record<string, string> = { number: 'NUMERIC', boolean: BOOLEAN };
 
 type Fields = Record<string, unknown>;
 export type RecordBatch = readonly PayloadRecordRow[];
@@ -23,6 +27,7 @@ export class RecordsTable {
 
   constructor(private readonly db: Database) {
     db.exec('CREATE TABLE records (line NUMERIC)');
+    db.createFunction('iso_date', (_context, value, first) => isoDate(value, first), { deterministic: true });
   }
 
   insert(batch: RecordBatch): void {
@@ -65,7 +70,7 @@ export class RecordsTable {
     types.delete('undefined');
     if (types.delete('bigint')) types.add('number');
     // With this affinity, status = '500' finds the number 500.
-    this.addColumn(field, types.size === 1 && types.has('number') ? 'NUMERIC' : '');
+    this.addColumn(field, DECLARED_TYPES[[...types].join()] ?? '');
     this.columnOfField.set(field, this.columns.length - 1);
     return this.columns.length - 1;
   }

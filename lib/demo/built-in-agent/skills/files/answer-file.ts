@@ -6,17 +6,29 @@ import { NotUnderstood, type Plan } from './question/plan';
 import { carryOut, type Answer } from './records/carry-out';
 import type { OpenFile } from './records/open-file';
 import { outcome, overview, testResults } from './records/overview';
-import { mainListOf, survey, withNamedValues } from './records/survey';
+import { mainListOf, survey, surveyRequests, withNamedValues } from './records/survey';
 import type { Table } from './records/table';
 
 export function* answerFile(question: string, file: OpenFile): Work<Answer> {
-  const kind = kindOf(question);
   const table = yield* survey(file);
+  try {
+    return yield* answerTable(question, file, table);
+  } catch (error) {
+    const requests = error instanceof NotUnderstood && table.isLog && (yield* surveyRequests(file));
+    if (!requests) throw error;
+    return yield* answerTable(question, file, requests);
+  }
+}
+
+function* answerTable(question: string, file: OpenFile, table: Table): Work<Answer> {
+  const kind = kindOf(question);
   const isText = table.unit === 'line';
   if (isText && (kind === 'testTotals' || kind === 'failedTests'))
     return { lines: testResults(file, kind === 'failedTests') };
   if (isText && kind === 'outcome') return { lines: outcome(file) };
-  const notes = isText ? [] : caveats(file);
+  if (table.isLog && kind === 'duration')
+    return yield* carryOut({ ask: { type: 'timeSpan' }, conditions: [] }, file, table);
+  const notes = isText || table.unit === 'request' ? [] : caveats(file);
   const answer =
     kind === 'overview'
       ? { lines: yield* overview(file, table) }

@@ -22,7 +22,7 @@ import { parseQuestion } from './terms';
 const NO_PLAN = 'I have no exact answer to “{question}”, so I search for its words.';
 const NOTHING_FOUND = {
   cause: 'I see no clear sign of a failure.',
-  outliers: 'I see nothing that stands out.',
+  outliers: 'My rules picked out no unusual line.',
 };
 const NEEDS_MODEL = 'It takes understanding, and I only count, compare and match words.';
 const OFFER = 'I am a program with fixed rules. A language model may be able to answer.';
@@ -55,9 +55,13 @@ export const filesSkill: Skill = {
   },
 };
 
-/** A question about the cause is searched by the marks of failure, whatever it calls the run. */
-const termsOf = (question: string): ReturnType<typeof parseQuestion> =>
-  kindOf(question) === 'cause' ? { terms: [], isAboutTrouble: true } : parseQuestion(question, []);
+/** A question about the cause or about outliers has no words to look for, whatever it calls the run or the file. */
+function termsOf(question: string): ReturnType<typeof parseQuestion> {
+  const kind = kindOf(question);
+  return kind === 'cause' || kind === 'outliers'
+    ? { terms: [], isAboutTrouble: kind === 'cause' }
+    : parseQuestion(question, []);
+}
 
 function* answer(view: View, asked: Asked, all: string[]): Work<string> {
   const { question, names } = asked;

@@ -29,7 +29,7 @@ export function fullReport(name: string, file: Source, question: Question, evide
   const parts = [
     verdict && `The digest of ${name} says: ${verdict}`,
     text,
-    evidence.counts.map(describeCount).join(' '),
+    worthSaying(evidence.counts).map(describeCount).join(' '),
     evidence.gap && `My search is incomplete. ${evidence.gap}`,
     isCut && 'The middle of the file was cut out, so I searched only its start and end.',
   ];
@@ -82,6 +82,12 @@ function quote({ number, text }: Line, { terms, isAboutTrouble }: Question): str
   const excerpt = clip(isInSight ? line : `…${line.slice(found - LEAD_IN)}`, QUOTE_LENGTH);
   return `${number ? `L${number}` : 'After the cut'}: ${excerpt}`;
 }
+
+/** If no line has one of the words, it goes without saying that none has them all. */
+const worthSaying = (counts: Evidence['counts']): Evidence['counts'] =>
+  counts.some(({ terms, total }) => terms.length === 1 && total === 0)
+    ? counts.filter(({ terms }) => terms.length === 1)
+    : counts;
 
 function describeCount({ terms, total }: Evidence['counts'][number]): string {
   const lines = total === 0 ? 'No line has' : plural(total, 'line has', 'lines have');

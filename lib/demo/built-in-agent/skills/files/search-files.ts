@@ -8,7 +8,7 @@ import { read, type Source } from '../../retrieve';
 import { DeadEnd, type Work, type WorthKeeping } from '../../skill';
 import type { View } from '../../view';
 import { gather, withoutColour } from './gather';
-import { natureOf, openSource } from './records/open-file';
+import { isProse, natureOf, openSource } from './records/open-file';
 import { fullReport, quoteLines, type Report } from './report';
 import type { Question } from './terms';
 
@@ -53,6 +53,9 @@ export function searchesWorthKeeping(view: View, names: string[], question: Ques
 
 const examine = (view: View, name: string, question: Question): Work<Report> =>
   withFile(view, name, function* (file) {
+    const wantsOutliers = question.terms.length === 0 && !question.isAboutTrouble;
+    if (wantsOutliers && isProse(file))
+      return { lines: [], text: `${name} is not a log or a table, so I cannot tell what is unusual in it.` };
     return fullReport(name, file, question, yield* gather(name, file, question));
   });
 

@@ -6,6 +6,8 @@ import {
   isMeasure,
   mainDate,
   onlyOne,
+  ownWords,
+  spending,
   TIME,
   type Field,
   type Table,
@@ -91,6 +93,7 @@ const RULES: [pattern: RegExp, build: (sentence: Sentence) => Ask | undefined | 
   ],
   [/^((common|rare) field|field (common|rare)|field (most|fewest)( rows)?)$/, commonest],
   [/^((sum|mean|median|range)( count)? field|field (sum|mean|median|range))$/, measure],
+  [/^sum$/, total],
   [/^(max|min|most|fewest|top|bottom)( by)? field$/, extreme],
   [
     /^(max|min) rows$|^(max|min)$/,
@@ -103,6 +106,10 @@ const RULES: [pattern: RegExp, build: (sentence: Sentence) => Ask | undefined | 
     /^((sum|mean|max|min) )?field by field$/,
     ({ core, fields: [field, by] }) =>
       groups(by, measuresIn(core[0].tag === 'field' ? [] : core, ['sum', 'mean']), field),
+  ],
+  [
+    /^field (max|min) field mean$/,
+    ({ fields: [by, field], isLargest, count = 1 }) => groups(by, ['mean'], field, { isLargest, count }),
   ],
   [/^(field (max|min|most|fewest)|(top|bottom) field by)( sum| mean)? field$/, leader],
 ];
@@ -330,6 +337,15 @@ function values(sentence: Sentence): Ask | false {
       ? { type: 'measure', measure: 'sum', field }
       : extreme({ ...sentence, isLargest: /max/i.test(implied) });
   }
+  // The revenue of a month is that of all its rows.
+  if (
+    core.length === 1 &&
+    !noun &&
+    field.number &&
+    /^(revenue|sales)$/.test(ownWords(field)) &&
+    conditions.length > 0
+  )
+    return measure({ core: [{ ...core[0], tag: 'sum' }], fields: [field] });
   // "Which orders have a discount?" asks for rows.
   const isProperty = !!noun && all.indexOf(noun) < all.indexOf(core[0]) && isLinked(core[0]);
   if (isFlag(field) || isProperty || (field.partOfDate && all[0].tag !== 'list')) return false;
@@ -374,11 +390,24 @@ function measure({ core, fields: [field] }: Pick<Sentence, 'core' | 'fields'>): 
   return { type: 'measure', measure: tag as 'sum' | 'mean' | 'median' | 'range', field };
 }
 
+/** "The total for March", where there is only one thing to add up. */
+function total({ core, conditions, table }: Sentence): Ask | false {
+  const field =
+    /^total$/i.test(core[0].text) && conditions.length > 0 && onlyOne(table.fields.filter(isMeasure));
+  return !!field && field === spending(table.fields) && measure({ core, fields: [field] });
+}
+
 function extreme({ core, fields: [field, ...fields], isLargest, count, table }: Sentence): Ask {
   if (field.type === 'text' && core[0].tag === 'top' && core.length === 2 && !field.isUnique) {
-    if (table.fields.some(isMeasure)) refuse('Say by which column to rank them, or ask for the most common.');
+    if (table.unit !== 'request' && table.fields.some(isMeasure))
+      refuse('Say by which column to rank them, or ask for the most common.');
     return groups(field, ['count'], undefined, { isLargest, count: count ?? 5 });
   }
+  // The biggest customer is the one with the most money in all.
+  const worth =
+    /customer|client/.test(ownWords(field)) && !field.isUnique && core.length === 2 && spending(table.fields);
+  if (worth && field.type === 'text' && /^(max|min)$/.test(core[0].tag))
+    return groups(field, ['sum'], worth, { isLargest, count: count ?? 1 });
   if (field.type !== 'date') numberOf(field);
   return { type: 'extreme', field, isLargest, count: count ?? 1, fields };
 }

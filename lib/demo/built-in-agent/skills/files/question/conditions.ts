@@ -1,7 +1,8 @@
 // Each kind of condition, as SQL and in words.
 import { quoted } from '../../../../../core/retrieval/sql/records-table';
-import { LEVEL, isYes, literal, TEXT, type Cell, type Field, type Table } from '../records/table';
+import { LEVEL, isYes, literal, TEXT, TIME, type Cell, type Field, type Table } from '../records/table';
 import { refuse, type Condition } from './plan';
+import { MONTHS } from './vocabulary';
 
 const SIGNS = { '=': 'is', '>': 'is over', '<': 'is under', '>=': 'is at least', '<=': 'is at most' };
 const DATE_SIGNS = {
@@ -11,6 +12,16 @@ const DATE_SIGNS = {
   '>=': 'is in or after',
   '<=': 'is in or before',
 };
+
+/** By the first digit of a status. */
+const STATUS_CLASSES = [
+  undefined,
+  undefined,
+  /^successful$/,
+  /^redirects?$/,
+  /^client errors?$/,
+  /^server errors?$/,
+];
 
 export type Sign = keyof typeof SIGNS;
 
@@ -43,16 +54,61 @@ export const compared = (field: Field, sign: Sign, digits: string): Condition =>
   suitsOnlyRows: sign !== '=',
 });
 
-/** `start` is the start of a date, such as 2024 or 2024-03, or "-03" for that month of any year. */
+/** `start` is the start of a date, such as 2024 or 2024-03, or "-03" or "-03-05" in any year, a quarter such as 2024Q2, or "T14:30" on any day. */
 export function dated(field: Field, sign: Sign, start: string): Condition {
+  if (start.startsWith('T')) return clocked(field, sign, start.slice(1));
+  if (start.includes('Q')) return inQuarter(field, sign, start);
   const isAnyYear = start.startsWith('-');
-  if (isAnyYear && sign !== '=') refuse('I need the year of that month.');
-  const part = isAnyYear ? '5, 3' : `1, ${start.length}`;
-  const verb = DATE_SIGNS[sign].replace(/\bin\b/, start.length === 10 ? 'on' : 'in');
+  if (isAnyYear && sign !== '=') refuse('I need the year of that date.');
+  const part = isAnyYear ? `5, ${start.length}` : `1, ${start.length}`;
+  const verb = DATE_SIGNS[sign].replace(/\bin\b/, /-.*-/.test(start) ? 'on' : 'in');
+  const [, month, day] = start.split('-').map(Number);
+  const when = isAnyYear ? `${day ? `${day} ` : ''}${MONTHS[month - 1]} of any year` : start;
   return {
     sql: `julianday(${field.sql}) AND substr(${field.sql}, ${part}) ${sign} ${literal(start)}`,
-    words: `${field.name} ${verb} ${isAnyYear ? `month ${start.slice(1)} of any year` : start}`,
+    words: `${field === TIME ? 'whose ' : ''}${field.name} ${verb} ${when}`,
     field,
+  };
+}
+
+function inQuarter(field: Field, sign: Sign, start: string): Condition {
+  const [year, quarter] = start.split('Q');
+  if (sign !== '=') refuse('Give a month in place of the quarter.');
+  const months = [2, 1, 0].map((back) =>
+    dated(field, '=', `${year}-${String(3 * Number(quarter) - back).padStart(2, '0')}`),
+  );
+  return {
+    sql: `(${months.map(({ sql }) => sql).join(' OR ')})`,
+    words: months[0].words.replace(
+      / is in .*/,
+      ` is in calendar quarter ${quarter} of ${year || 'any year'}`,
+    ),
+    field,
+  };
+}
+
+function clocked(field: Field, sign: Sign, clock: string): Condition {
+  const time = sign === '=' ? clock : `${clock}:00`.slice(0, 8);
+  return {
+    sql: `nullif(substr(${field.sql}, 12, ${time.length}), '') ${sign} '${time}'`,
+    words: `${field === TIME ? 'whose ' : ''}${field.name} ${DATE_SIGNS[sign].replace(/\bin\b/, 'at')} ${time} by the clock`,
+    field,
+  };
+}
+
+/** "404s", "5xx errors" or "failed", of web requests. */
+export function ofStatus(field: Field, key: string): Condition | undefined {
+  const [, code] = /^([1-5](?:\d\d|xx))s?(?: (?:error|response|status|status code)s?)?$/.exec(key) ?? [];
+  if (code && !code.endsWith('x')) return oneOf(field, [Number(code)]);
+  const hundred = code ? Number(code[0]) : STATUS_CLASSES.findIndex((words) => words?.test(key));
+  const isAnyError = /^(errors?|failed|failures?)$/.test(key);
+  if (hundred < 0 && !isAnyError) return undefined;
+  const [from, to] = isAnyError ? [400, 599] : [hundred * 100, hundred * 100 + 99];
+  return {
+    sql: `${field.number} BETWEEN ${from} AND ${to}`,
+    words: `${field.name} is from ${from} to ${to}`,
+    field,
+    isClass: true,
   };
 }
 
@@ -100,6 +156,17 @@ export function containing(text: string, isQuoted: boolean, table: Table, field?
   };
 }
 
+export function timedOut(table: Table): Condition {
+  const forms = ['timeout', 'timed out', 'time out', 'timedout'].map((text) =>
+    containing(text, false, table),
+  );
+  return {
+    sql: `(${forms.map(({ sql }) => sql).join(' OR ')})`,
+    words: 'containing “timeout” or “timed out”',
+    phrase: forms[0].phrase,
+  };
+}
+
 export const labelled = (levels: string[], text: string): Condition => ({
   ...oneOf(LEVEL, levels),
   words: `labelled ${levels.join(' or ').replace('warn', 'warning')}`,
@@ -127,6 +194,6 @@ export function both(first: Condition, second: Condition): Condition {
   return {
     ...first,
     sql: `${first.sql} AND ${second.sql}`,
-    words: `${first.words} and ${second.words.replace(`${second.field?.name} is `, '')}`,
+    words: `${first.words} and ${second.words.replace(/^whose /, '').replace(`${second.field?.name} is `, '')}`,
   };
 }

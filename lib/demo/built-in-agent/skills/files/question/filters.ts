@@ -1,6 +1,18 @@
 // Finds the phrases that choose rows, such as "failed", "over 100" or "in March 2024", and makes each a condition.
 import { formatList } from '../../../../../core/text/format';
-import { best, isFlag, isId, mainDate, onlyOne, ownWords, type Field, type Table } from '../records/table';
+import {
+  best,
+  isFlag,
+  isId,
+  isMeasure,
+  mainDate,
+  money,
+  onlyOne,
+  ownWords,
+  TIME,
+  type Field,
+  type Table,
+} from '../records/table';
 import {
   blank,
   both,
@@ -13,10 +25,11 @@ import {
   oneOf,
   type Sign,
 } from './conditions';
-import { isRowNoun } from './names';
+import { isRowNoun, longerValues } from './names';
 import { refuse, type Condition } from './plan';
 import { isLinked, type Token } from './tokens';
-import { singular } from './words';
+import { MILLISECONDS } from './vocabulary';
+import { keyOf, singular } from './words';
 
 const YEAR = /^(19|20)\d\d$/;
 const DATE_SIGNS: Partial<Record<Token['tag'], Sign>> = { before: '<', after: '>', since: '>=' };
@@ -44,9 +57,12 @@ const FILTERS: Filter[] = [
   ['field? side:before|after|since? when:date|number', period],
   [
     `field not? ${SIGN} number unit:field|unknown`,
-    ({ field, not, sign, number, unit }) =>
-      (unit!.field === field!.field || ownWords(field!.field!).endsWith(` ${unit!.text.toLowerCase()}`)) &&
-      negatedIf(not, equalOr(field!.field!, sign!.tag as Sign, number!)),
+    ({ field, not, sign, number, unit }) => {
+      const scale = scaleOf(unit!, field!.field!);
+      const digits =
+        scale === 1 ? number!.digits : String(Number((Number(number!.digits) * scale).toPrecision(12)));
+      return scale > 0 && negatedIf(not, equalOr(field!.field!, sign!.tag as Sign, { ...number!, digits }));
+    },
   ],
   [
     `field not? ${SIGN} number`,
@@ -55,7 +71,21 @@ const FILTERS: Filter[] = [
   [
     `${SIGN} number field`,
     ({ sign, number, field }) =>
-      !isLinked(field!) && compared(field!.field!, sign!.tag as Sign, number!.digits!),
+      (!isLinked(field!) || (field!.before.join() === 'in' && isMeasure(field!.field!))) &&
+      compared(field!.field!, sign!.tag as Sign, number!.digits!),
+  ],
+  [
+    `${SIGN} field number`,
+    ({ sign, field, number }) =>
+      !isLinked(number!) && compared(field!.field!, sign!.tag as Sign, number!.digits!),
+  ],
+  [
+    `${SIGN} number`,
+    ({ sign, number }, { fields }) => {
+      const field = number!.isMoney && !fields.some(({ name }) => /currency/i.test(name)) && money(fields);
+      // Of payments of -900 and 2,000, "over $500" may mean either or both.
+      return field && !field.hasNegatives && compared(field, sign!.tag as Sign, number!.digits!);
+    },
   ],
   ['field number side:orMore|orLess', orBeyond],
   ['number side:orMore|orLess field', orBeyond],
@@ -130,6 +160,11 @@ const FILTERS: Filter[] = [
         onlyOne(matches) ??
         refuse(
           `“${value!.text}” is in the columns ${formatList(matches.slice(0, 5).map(({ field }) => field.name))}. Name one.`,
+        );
+      const longer = longerValues(match.field, match.values);
+      if (longer.length > 0 && !match.values.some((each) => keyOf(String(each)) === keyOf(value!.text)))
+        refuse(
+          `“${value!.text}” could be any of ${formatList([...match.values, ...longer].map((each) => `“${each}”`))}. Name those that you mean.`,
         );
       return oneOf(match.field, match.values);
     },
@@ -225,6 +260,14 @@ const equalOr = (field: Field, sign: Sign, { digits, text }: Token): Condition =
     : refuse(`The column ${field.name} has no value “${text}”.`);
 };
 
+/** How many of a column's own units are in the one that was typed, or NaN. */
+function scaleOf(unit: Token, field: Field): number {
+  const own = ownWords(field).split(' ').slice(1).at(-1) ?? '';
+  if (unit.field === field || own === unit.text.toLowerCase()) return 1;
+  const lengthOf = (word: string): number => MILLISECONDS.find(([words]) => words.test(word))?.[1] ?? NaN;
+  return lengthOf(unit.text) / lengthOf(own);
+}
+
 function orBeyond({ field, number, side }: Parts): Condition {
   return compared(field!.field!, side!.tag === 'orMore' ? '>=' : '<=', number!.digits!);
 }
@@ -236,10 +279,14 @@ function contains(
   const { tag, text, before, condition } = phrase!;
   const isQuoted = tag === 'quote' || (!!literal && !text.includes(' '));
   const isMention = !verb || /^(mention|refer|search|look|grep)/i.test(verb.text);
-  const isPlural = /^\p{Ll}+$/u.test(text) && singular(text) !== text && text.endsWith('s');
+  const isPlural =
+    /^\p{Ll}+$|\w(Exception|Error|Warning|Fault)s$/u.test(text) &&
+    singular(text) !== text &&
+    text.endsWith('s');
   if (!isQuoted && tag === 'test' && isPlural) return negatedIf(not, condition!);
   // "An address" and "numbers" are kinds of thing, and not text to look for.
-  if (!isQuoted && (before.some((word) => /^an?$/.test(word)) || (isPlural && !isMention))) return undefined;
+  const isKind = before.some((word) => /^an?$/.test(word)) || (isPlural && !isMention);
+  if (!isQuoted && isKind && !IDENTIFIER.test(text)) return undefined;
   const column =
     table.unit === 'line' ? undefined : [where, field].find((each) => each?.field?.type === 'text')?.field;
   return negatedIf(
@@ -268,21 +315,25 @@ function inTime(
   named: Field | undefined,
   sign: Sign,
   { tag, digits }: Token,
-  { fields, unit }: Table,
+  { fields, unit, isLog }: Table,
 ): Condition {
-  if (unit === 'line') refuse('I cannot choose the lines of a text by their date.');
+  if (unit === 'line')
+    return isLog ? dated(TIME, sign, digits!) : refuse('I cannot choose the lines of a text by their date.');
   const year =
     tag === 'number' && fields.find((field) => field.type === 'number' && ownWords(field) === 'year');
   if (named?.type !== 'date' && year) return compared(year, sign, digits!);
+  if (named?.hasUnclearDates) refuse(noDate([named]));
   const field = named?.type === 'date' ? named : mainDate(fields);
   return dated(field ?? refuse(noDate(fields)), sign, digits!);
 }
 
 export function noDate(fields: Field[]): string {
+  const unclear = fields.find(({ hasUnclearDates }) => hasUnclearDates);
+  if (unclear) return `No date in ${unclear.name} shows whether the day or the month comes first.`;
   const dates = fields.filter(({ type }) => type === 'date').map(({ name }) => name);
   return dates.length > 0
     ? `There are dates in ${formatList(dates.slice(0, 5))}. Name one of those columns.`
-    : 'I can compare only dates that are written like 2024-03-31, and no column is.';
+    : 'I found no column of dates that I can read, such as 2024-03-31 or 31/03/2024.';
 }
 
 function period({ field, side, when }: Parts, table: Table): Condition | undefined {
@@ -297,6 +348,9 @@ function period({ field, side, when }: Parts, table: Table): Condition | undefin
 function range({ field, between, and, from, to }: Parts, table: Table): Condition | undefined {
   if (!(between && and) && !(!and && to!.before.includes('to'))) return undefined;
   const areDates = isDate(from!) && isDate(to!);
+  const [start, end] = [from!.digits!, to!.digits!];
+  if (areDates && (start > end || start.startsWith('T') !== end.startsWith('T')))
+    refuse('I need two dates, or two times of one day, with the earlier one first.');
   if (areDates) return both(inTime(field?.field, '>=', from!, table), inTime(field?.field, '<=', to!, table));
   if (!field || from!.tag === 'date' || to!.tag === 'date') return undefined;
   return both(compared(field.field!, '>=', from!.digits!), compared(field.field!, '<=', to!.digits!));

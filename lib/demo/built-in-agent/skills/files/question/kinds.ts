@@ -17,6 +17,9 @@ const KINDS = {
     `what (?:kind of (?:data|file) )?(?:does ${FILE} (?:contain|hold|have|show)|is (?:in )?${FILE})`,
   ],
   size: [`how (?:big|large|long) is ${FILE}`],
+  duration: [
+    `how long did (?:it|(?:the|my|this) (?:whole )?(?:build|job|run|pipeline|workflow)) (?:take|run|last)(?: for)?`,
+  ],
   files: [
     '(?:how many|which|what|list(?: the)?) files(?: are (?:there|attached)| did i attach| do you have)?' +
       IN_FILE,
@@ -35,6 +38,7 @@ const KINDS = {
     `what (?:went|is|was|is going) wrong(?: (?:with|in) ${RUN})?${IN_FILE}`,
     `is (?:there )?(?:anything|something) wrong${IN_FILE}`,
     `what (?:failed|broke|is failing|is broken)${IN_FILE}`,
+    `what broke ${RUN}`,
     `what (?:caused|is causing|made) (?:${FAULT}|${RUN} (?:to )?${FAIL})${IN_FILE}`,
     `(?:what (?:is|was)|find) the (?:root cause|cause|reason|problem)(?: (?:of|for) ${FAULT})?${IN_FILE}`,
     `${RUN} (?:is |has )?${FAIL}[.,!?]* (?:why|what went wrong|what happened)`,

@@ -1,6 +1,16 @@
 // Finds the columns, values and rows of a file that some words of a question name.
-import { best, isFlag, isId, ownWords, type Cell, type Field, type Table } from '../records/table';
-import { ROW_NOUNS } from './vocabulary';
+import {
+  best,
+  httpStatus,
+  isFlag,
+  isId,
+  isPerson,
+  ownWords,
+  type Cell,
+  type Field,
+  type Table,
+} from '../records/table';
+import { ROW_NOUNS, SYNONYMS } from './vocabulary';
 import { keyOf, partsOf, singular, stem } from './words';
 
 /** Parts of a column's name that people leave out, the most telling first. */
@@ -52,6 +62,9 @@ export function fieldsNamed(text: string, { fields }: Table): { fields: Field[];
     const rank = typed.length > 0 ? closeness(typed, field) : undefined;
     return rank === undefined ? [] : { field, rank };
   });
+  const synonym = SYNONYMS.find(([word]) => word.test(typed.map(singular).join(' ')))?.[1];
+  if (named.length === 0 && synonym && httpStatus(fields))
+    return { fields: fields.filter(({ name }) => name === synonym), closeness: SHORT_NAME };
   // An object such as `user` stands for its `user.name`.
   const chosen = best(
     named,
@@ -87,6 +100,23 @@ export function valuesNamed(key: string, { fields }: Table): ValueMatch[] {
   return [];
 }
 
+/** A column's other values that hold one of these, as "Trail running" holds "Running". */
+export const longerValues = (field: Field, values: Cell[]): Cell[] =>
+  field.values.filter(
+    (other) =>
+      !values.includes(other) &&
+      values.some(
+        (value) => keyOf(String(value)) && ` ${keyOf(String(other))} `.includes(` ${keyOf(String(value))} `),
+      ),
+  );
+
+/** The people who have this word as one of their names. */
+export const peopleNamed = (key: string, { fields }: Table): ValueMatch[] =>
+  fields.filter(isPerson).flatMap((field) => {
+    const values = (field.named ?? []).filter((value) => keyOf(String(value)).split(' ').includes(key));
+    return values.length > 0 ? { field, values } : [];
+  });
+
 export const isRowNoun = (key: string): boolean => ROW_NOUNS.has(key.split(' ').map(singular).join(' '));
 
 /** Whether the file's own name calls its rows this, as `bird-strikes.csv` does "strikes". */
@@ -94,6 +124,9 @@ export function isTitleNoun(text: string, { titles, fields }: Table): boolean {
   const noun = singular(partsOf(text).join(''));
   if (/^(people|person)$/.test(noun))
     return fields.some((field) => /^(age|sex|gender|salary)$/.test(ownWords(field)));
+  if (/^(request|hit)$/.test(noun) && httpStatus(fields)) return true;
+  if (noun === 'transaction' && fields.some((field) => ownWords(field) === 'amount') && !fields.some(isId))
+    return true;
   return titles.some((title) => {
     const words = partsOf(title).join(' ').replace(TITLE_ENDINGS, '').split(' ');
     // In a list of named things, as in `get-pods-wide`, any plural says what they are.

@@ -1,6 +1,6 @@
 // Turns a question into a plan. Every word must have a part in the plan, or else there is none.
 import { formatList } from '../../../../../core/text/format';
-import type { Table } from '../records/table';
+import { isPerson, onlyOne, ownWords, type Table } from '../records/table';
 import { askOf } from './asks';
 import { withFilters } from './filters';
 import { NotUnderstood, refuse, type Plan } from './plan';
@@ -15,9 +15,19 @@ export function parse(question: string, table: Table): Plan {
       .replace(/^(?:if|whether) /i, 'is ')
       .replace(/\b((?:line|row)s? \d+) ?(?:[-–]|through|thru) ?(?=\d)/i, '$1 to ')
       .replace(/\b(\d+)(?:st|nd|rd|th) (line|row|record)\b/i, '$2 $1')
+      .replace(/\b(first|last|latest|earliest|recent|[a-z]{3,}est) one(s?)\b/i, '$1 row$2')
+      .replace(/\b(?:(best)|worst)(?= (?:\w+ )?(?:score|rating)s?\b)/i, (_, best) =>
+        best ? 'highest' : 'lowest',
+      )
+      .replace(/\b(error|failure) rate\b/i, 'percentage of $1s')
+      .replace(/\bout of stock\b/i, (whole) =>
+        table.fields.some((field) => ownWords(field) === 'in stock') ? 'not in stock' : whole,
+      )
       .replace(/\b(line|row) (?:number|no\.?) /i, '$1 ')
-      .replace(/\b(lines?) (with|without|(?:that |which )?ha(?:ve|s))\b/i, (whole, noun, verb) =>
-        table.unit === 'line' ? `${noun} ${verb === 'without' ? 'not ' : ''}containing` : whole,
+      .replace(
+        /\b(lines?) (with|without|(?:that |which )?(?:ha(?:ve|s)|says?(?= ["“'`])))\b/i,
+        (whole, noun, verb) =>
+          table.unit === 'line' ? `${noun} ${verb === 'without' ? 'not ' : ''}containing` : whole,
       ),
   );
   if (words.length > MOST_WORDS) refuse('It is too long for my rules.');
@@ -45,7 +55,7 @@ export function parse(question: string, table: Table): Plan {
 
 function planOf(reading: Token[], table: Table, firstWord = ''): Plan {
   if (reading.length === 0) refuse('I see no question in it.');
-  const tokens = withFilters(reading, table);
+  const tokens = withPerson(withFilters(reading, table), table);
   const unknown = tokens.filter(({ tag }) => tag === 'unknown');
   if (unknown.some(({ text }) => /[?;]/.test(text))) refuse('I can take only one question at a time.');
   if (unknown.length > 0) {
@@ -65,4 +75,17 @@ function planOf(reading: Token[], table: Table, firstWord = ''): Plan {
     ask: askOf(tokens, table, isYesOrNo),
     conditions: tokens.flatMap(({ condition }) => condition ?? []),
   };
+}
+
+/** "Who has the most…" compares people, and not rows, if one person has several rows. */
+function withPerson(tokens: Token[], { fields }: Table): Token[] {
+  const [who, rank] = tokens;
+  if (!/^who$/i.test(who.text) || !/^(most|fewest|max|min)$/.test(rank?.tag)) return tokens;
+  const people = fields.filter(isPerson);
+  const field = onlyOne(people);
+  if (field && tokens.some((token) => token.field === field)) return tokens;
+  if (field && !field.isUnique) return tokens.toSpliced(1, 0, { ...who, tag: 'field', field });
+  if (/most|fewest/.test(rank.tag) && !people.some(({ isUnique }) => isUnique))
+    refuse('Name the column that says who, as in “Which customer…”.');
+  return tokens;
 }

@@ -12,6 +12,8 @@ export interface Condition {
   values?: Cell[];
   /** The text that it looks for, and whether the user put that in quotation marks. */
   phrase?: { text: string; isQuoted: boolean };
+  /** It allows a class of values, such as the statuses from 500 to 599. */
+  isClass?: boolean;
   /** A looser reading of the same words, whose count is given too. */
   looser?: Condition;
   /** SQL that finds the text only as a whole word. */

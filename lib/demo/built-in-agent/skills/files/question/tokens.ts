@@ -1,13 +1,27 @@
 // Gives each word of a question its meaning. A word with two meanings gives two readings of the question.
 import { formatList } from '../../../../../core/text/format';
-import { best, isFlag, isId, isQuantity, onlyOne, ownWords, type Field, type Table } from '../records/table';
-import { containing, flagged, labelled } from './conditions';
+import {
+  best,
+  httpStatus,
+  isFlag,
+  isId,
+  isMeasure,
+  isQuantity,
+  onlyOne,
+  ownWords,
+  spending,
+  type Field,
+  type Table,
+} from '../records/table';
+import { containing, flagged, labelled, ofStatus, oneOf, timedOut } from './conditions';
+import { dateOf } from './dates';
 import {
   fieldsNamed,
   isRowNoun,
   isTitleNoun,
   isTitleWord,
   LOOSE_NAME,
+  peopleNamed,
   valuesNamed,
   WHOLE_NAME,
   type ValueMatch,
@@ -19,7 +33,6 @@ import {
   KEYWORDS,
   LINKS,
   LOG_WORDS,
-  MONTHS,
   NUMBER_WORDS,
   THE_FILE,
   type Keyword,
@@ -49,6 +62,7 @@ interface Meaning {
   condition?: Condition;
   /** A number's digits, or the start of a date as in 2024-03. A month of any year is "-03". */
   digits?: string;
+  isMoney?: boolean;
   /** Why an unknown word could not be placed, if there is more to say. */
   doubt?: string;
   /** It counts only if the question makes no sense with the word's other meanings. */
@@ -112,7 +126,16 @@ function longestAt(words: Word[], at: number, table: Table): { length: number; m
   const isSubject =
     isTitleWord(words[at].key, table) &&
     (words[at - 1]?.key === 'in' || fieldsNamed(words[at + 1]?.text ?? '', table).fields.length > 0);
-  return { length: 1, meanings: [[{ tag: isSubject ? 'filler' : 'unknown' }]] };
+  return { length: 1, meanings: [[isSubject ? { tag: 'filler' } : person(words[at], table)]] };
+}
+
+/** "Maria" is Maria Lopez, unless there is another. */
+function person({ key, text }: Word, table: Table): Meaning {
+  const matches = peopleNamed(key, table);
+  const names = [...new Set(matches.flatMap(({ values }) => values))].map(String);
+  if (names.length === 1) return { tag: 'value', matches };
+  const doubt = `“${text}” is in several names, such as ${formatList(names.slice(0, 3))}. Give the whole name.`;
+  return { tag: 'unknown', doubt: names.length > 1 ? doubt : undefined };
 }
 
 function meaningsOf(span: Word[], table: Table, previous?: Word): Meaning[][] {
@@ -127,7 +150,10 @@ function meaningsOf(span: Word[], table: Table, previous?: Word): Meaning[][] {
   const digits = NUMBER.test(text)
     ? text.replaceAll(',', '')
     : NUMBER_WORDS.includes(key) && String(NUMBER_WORDS.indexOf(key));
-  if (digits) return each([{ tag: 'number', digits }]);
+  const status = httpStatus(table.fields);
+  const condition = status && ofStatus(status, key);
+  const statuses: Meaning[] = condition ? [{ tag: 'test', condition, isLastResort: true }] : [];
+  if (digits) return each([{ tag: 'number', digits, isMoney: span[0].isMoney }, ...statuses]);
 
   // A value such as IN or A is told from the English word only by its capitals.
   const isSmall = (word: Word): boolean =>
@@ -147,9 +173,11 @@ function meaningsOf(span: Word[], table: Table, previous?: Word): Meaning[][] {
   const isFiller =
     LINKS.has(key) ||
     (FILLERS.has(key) && !isWorth) ||
+    (/^(score|mark|grade)s?$/.test(key) && fieldsNamed(previous?.text ?? '', table).fields.some(isMeasure)) ||
     (table.isLog && named.length === 0 && ROLES.test(key));
   return [
-    ...each(named),
+    ...each(named.length > 0 ? named : statuses),
+    ...(named.length > 0 ? [] : spent(key, table)),
     ...adjectives(key, table),
     ...each([
       ...(date ? [{ tag: 'date' as const, digits: date }] : []),
@@ -161,6 +189,8 @@ function meaningsOf(span: Word[], table: Table, previous?: Word): Meaning[][] {
 
 /** What the words name in the file: a column, a value, or its rows. */
 function inFile(text: string, key: string, table: Table): Meaning[] {
+  if (table.isLog && /^(time ?outs?|timed out)$/.test(key))
+    return [{ tag: 'test', condition: timedOut(table) }];
   const logWord = table.isLog && LOG_WORDS.find(([phrase]) => phrase.test(text));
   if (logWord) {
     const [, levels, phrase] = logWord;
@@ -181,6 +211,11 @@ function inFile(text: string, key: string, table: Table): Meaning[] {
   // With one row for each order_id, "orders" are the rows.
   if (field?.isUnique && isId(field) && closeness > WHOLE_NAME && !/\b(id|number|no|code)s?$/.test(key))
     return [{ tag: 'rows', field }];
+  // Not every row of earthquakes.json need have the type "earthquake".
+  const kind = matches.find(
+    (match) => /^(type|kind)$/.test(ownWords(match.field)) && match.field.values.length !== 1,
+  );
+  if (isNoun && kind && !isRowNoun(key)) return [{ tag: 'rows', condition: oneOf(kind.field, kind.values) }];
   if (isNoun && closeness >= LOOSE_NAME)
     return [{ tag: 'rows' }, ...values.map((value) => ({ ...value, isLastResort: true }))];
   if (fields.length > 1 && values.length === 0 && !KEYWORDS.has(key))
@@ -211,7 +246,16 @@ function inFile(text: string, key: string, table: Table): Meaning[] {
   ];
 }
 
+function spent(key: string, { fields }: Table): Meaning[][] {
+  const [, end] = /^spen(?:ds?|t|ding)(?: money)?(?: the (most|least)(?: money)?(?: on)?)?$/.exec(key) ?? [];
+  const field = /^spen(ds?|t|ding)$/.test(key) || end ? spending(fields) : undefined;
+  if (!field) return [];
+  const rank: Meaning[] = end ? [{ tag: end === 'most' ? 'most' : 'fewest' }, { tag: 'sum' }] : [];
+  return [[...rank, { tag: 'field', field }]];
+}
+
 function adjectives(key: string, { fields }: Table): Meaning[][] {
+  if (key === 'busiest' && httpStatus(fields)) return [[{ tag: 'common' }]];
   const [, tag, column] = ADJECTIVES.find(([phrases]) => phrases.has(key)) ?? [];
   const field =
     column &&
@@ -227,19 +271,4 @@ function adjectives(key: string, { fields }: Table): Meaning[][] {
       : [];
   const meanings: Meaning[] = [{ tag }, { tag: 'field', field }];
   return [tag === 'max' || tag === 'min' ? meanings : meanings.toReversed()];
-}
-
-/** "2024-03-05", "5 March 2024", "March 5th 2024", "March 2024" or "March". */
-function dateOf(text: string): string | undefined {
-  if (/^\d{4}-\d\d(-\d\d)?$/.test(text)) return text;
-  const [, early, name = '', late, year] =
-    /^(?:(\d\d?)(?:st|nd|rd|th)? )?([a-z]{3,9})(?: (\d\d?)(?:st|nd|rd|th)?)?(?: (?:of )?(\d{4}))?$/i.exec(
-      text,
-    ) ?? [];
-  const month = MONTHS.findIndex((each) => [each, each.slice(0, 3)].includes(name.toLowerCase())) + 1;
-  const day = early ?? late;
-  if (month === 0 || (day && !year) || (early && late) || text === 'may') return undefined;
-  return [year ?? '', ...[month, day].flatMap((part) => (part ? String(part).padStart(2, '0') : []))].join(
-    '-',
-  );
 }

@@ -16,7 +16,7 @@ const PHRASES = {
   most: 'most|highest number of|largest number of|greatest number of',
   fewest: 'fewest|least|lowest number of|smallest number of',
   common:
-    'most common|commonest|most frequent|most frequently|most often|most commonly|most popular|most used',
+    'most common|commonest|most frequent|most frequently|most often|most commonly|most popular|most used|most visited|most requested|most viewed',
   rare: 'least common|rarest|least frequent|least often|least popular|least used',
   first: 'first|very first',
   last: 'last|final|very last',
@@ -77,7 +77,7 @@ export const FILLERS = setOf(
   'the|a|an|me|us|my|our|we|i|it|this|here|please|just|still|currently|in total|altogether|overall|anywhere|' +
     'value|values|column|field|exist|present|listed|recorded|logged|reported|found|happen|happened|occurred|' +
     'marked|labelled|labeled|made|make|placed|place|got|work|works|live|lives|belong|belongs|come|comes|came|' +
-    'cover|covers|covered|represented|included|available|calculate|compute|details|ended|involved|involve',
+    'cover|covers|covered|represented|included|available|calculate|compute|details|ended|get|scored|returned|assigned|involved|involve',
 );
 
 export const THE_FILE =
@@ -85,7 +85,7 @@ export const THE_FILE =
 
 /** Words for a row of any file. */
 export const ROW_NOUNS = setOf(
-  'row|record|entry|item|line|object|element|observation|data row|data point|log line|log entry',
+  'row|record|entry|item|line|object|element|observation|data row|data point|log line|log entry|everything',
 );
 
 /** Adjectives that say both which column is meant and which end of it. Each needs exactly one such column. */
@@ -106,9 +106,15 @@ export const ADJECTIVES: [phrases: Set<string>, tag: Keyword, column: RegExp][] 
     /\b(duration|latency|elapsed|response time)\b/,
   ],
   [setOf('hottest|warmest'), 'max', /^(max )?temp(erature)?( max| c| f)?$/],
+  [setOf('strongest'), 'max', /^mag(nitude)?$/],
+  [setOf('weakest'), 'min', /^mag(nitude)?$/],
   [setOf('coldest'), 'min', /^(min )?temp(erature)?( min| c| f)?$/],
   [setOf('most expensive|priciest|costliest'), 'max', /\b(price|cost|amount)\b/],
   [setOf('cheapest|least expensive'), 'min', /\b(price|cost|amount)\b/],
+  [setOf('cost more than|costs more than|cost over'), '>', /^price$/],
+  [setOf('cost less than|costs less than|cost under'), '<', /^price$/],
+  [setOf('earn more than|earns more than|make more than|makes more than'), '>', /\b(salary|pay|wage)\b/],
+  [setOf('earn less than|earns less than|make less than|makes less than'), '<', /\b(salary|pay|wage)\b/],
   [setOf('highest paid|best paid|earns the most'), 'max', /\b(salary|pay|wage)\b/],
   [setOf('lowest paid|earns the least'), 'min', /\b(salary|pay|wage)\b/],
 ];
@@ -118,12 +124,26 @@ export const LOG_WORDS: [phrase: RegExp, levels: string[], text: string][] = [
   [/^ERRORs?$/, ['error'], 'error'],
   [/^errors?$/i, ['error', 'fatal'], 'error'],
   [/^warn(ing)?s?$/i, ['warn'], 'warn'],
-  [/^fatal( errors?)?$/i, ['fatal'], 'fatal'],
+  [/^(fatal|critical)( errors?)?$/i, ['fatal'], 'fatal'],
   [/^info$/i, ['info'], 'info'],
   [/^debug$/i, ['debug'], 'debug'],
   [/^exceptions?$/i, [], 'exception'],
 ];
 
+/** Other words for a column, which count if no column has them for a name. */
+export const SYNONYMS: [word: RegExp, column: string][] = [
+  [/^(page|url|endpoint|route)$/, 'path'],
+  [/^(client )?ip address$|^client ip$|^visitor$/, 'ip'],
+  [/^(http |response )?status code$|^(http status|response code)$/, 'status'],
+];
+
+export const MILLISECONDS: [unit: RegExp, length: number][] = [
+  [/^(ms|millis|milliseconds?)$/i, 1],
+  [/^(s|secs?|seconds?)$/i, 1000],
+  [/^(mins?|minutes?)$/i, 60_000],
+  [/^(hrs?|hours?)$/i, 3_600_000],
+];
+
 export const NUMBER_WORDS = 'zero one two three four five six seven eight nine ten'.split(' ');
 export const MONTHS =
-  'january february march april may june july august september october november december'.split(' ');
+  'January February March April May June July August September October November December'.split(' ');

@@ -5,6 +5,8 @@ export interface Word {
   text: string;
   key: string;
   isQuoted: boolean;
+  /** It had a currency sign. */
+  isMoney?: boolean;
 }
 
 const OPENING =
@@ -54,11 +56,14 @@ export function wordsOf(question: string): Word[] {
     return whole
       .replace(/^[($€£#]+|[.,:!)]+$/g, '')
       .replace(/n't$/i, ' not')
+      .replace(/^[1-9]\d*k$/, (thousands) =>
+        /^[$€£]/.test(whole) ? `${thousands.slice(0, -1)}000` : thousands,
+      )
       .replace(/(?<=\d)(?=(?:ms|kg|km|cm|mm|mb|gb)$)/i, ' ')
       .replace(/[?;]+$/, ' $&')
       .split(' ')
       .filter(Boolean)
-      .map((text) => ({ text, key: keyOf(text), isQuoted: false }));
+      .map((text) => ({ text, key: keyOf(text), isQuoted: false, isMoney: /^[$€£]/.test(whole) }));
   });
 }
 

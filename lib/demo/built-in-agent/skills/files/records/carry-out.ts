@@ -4,6 +4,7 @@ import { clip } from '../../../../../core/text/strings';
 import { read } from '../../../retrieve';
 import { DeadEnd, type Work } from '../../../skill';
 import { withoutColour } from '../gather';
+import { longerValues } from '../question/names';
 import { refuse, Unsure, type Ask, type AskOf, type Condition, type Plan } from '../question/plan';
 import { blanks, duplicates, groups, measure, messages, occurrences, values, words } from './figures';
 import type { OpenFile } from './open-file';
@@ -70,9 +71,10 @@ function notesOn({ phrase, field, values = [] }: Condition): string[] {
       `Capitals make no difference${phrase.text.includes(' ') ? ', and I look within single lines' : ''}.`,
     ];
   const isBad = (value: Cell): boolean => /fail|error|fatal|critical|crash|timed?.?out/i.test(String(value));
-  const left = values.some(isBad)
-    ? (field?.values ?? []).filter((value) => isBad(value) && !values.includes(value))
-    : [];
+  const longer = field ? longerValues(field, values) : [];
+  const left = (field?.values ?? []).filter(
+    (value) => longer.includes(value) || (values.some(isBad) && isBad(value) && !values.includes(value)),
+  );
   return left.length > 0 ? [`That does not count ${formatList(left.map((value) => `“${value}”`))}.`] : [];
 }
 
@@ -132,7 +134,7 @@ function* answer(ask: Ask, scope: Scope, matching: number, total: string, all: n
 
 /** How a count divides between the values that one condition allows. */
 function* eachValue(scope: Scope): Work<string[]> {
-  const field = scope.conditions.find((condition) => (condition.values?.length ?? 0) > 1)?.field;
+  const field = scope.conditions.find(({ values = [], isClass }) => values.length > 1 || isClass)?.field;
   if (!field) return [];
   const rows = yield* scope.file.query(
     `SELECT ${field.sql}, count(*) ${whereOf(scope)} GROUP BY 1 ORDER BY 2 DESC`,
@@ -141,7 +143,7 @@ function* eachValue(scope: Scope): Work<string[]> {
   return rows.length === 1 && scope.table.unit === 'line'
     ? []
     : [
-        `By ${field.name}: ${rows.map(({ cells: [value, count] }) => `${figure(count)} ${cellText(value)}`).join(', ')}.`,
+        `By ${field.name}: ${rows.map(({ cells: [value, count] }) => `${figure(count)} ${field.number ? 'with ' : ''}${cellText(value)}`).join(', ')}.`,
       ];
 }
 
@@ -249,5 +251,24 @@ function* timeSpan(scope: Scope): Work<string[]> {
     why: `I read the first and last lines of ${scope.file.name} that have a time.`,
   });
   if (rows.length === 0) refuse('I found no line with a time that I can read.');
-  return [`These are the first and the last line of ${scope.file.name} that have a time:`, ...rows];
+  const [{ cells }] = yield* scope.file.query(
+    `SELECT unixepoch(max(time), 'subsec') - unixepoch(min(time), 'subsec') ${from} HAVING min(time) LIKE '____-%' UNION ALL SELECT NULL`,
+    'I work out how far apart they are.',
+  );
+  const apart = cells[0] ? `, ${spell(Number(cells[0]))} apart` : '';
+  return [`These are the first and the last line of ${scope.file.name} that have a time${apart}:`, ...rows];
+}
+
+function spell(seconds: number): string {
+  const whole = Math.round(seconds);
+  const parts = {
+    day: whole / 86_400,
+    hour: (whole / 3600) % 24,
+    minute: (whole / 60) % 60,
+    second: whole % 60,
+  };
+  const said = Object.entries(parts).flatMap(([unit, count]) =>
+    count >= 1 ? plural(Math.floor(count), unit) : [],
+  );
+  return said.join(' ') || 'under a second';
 }

@@ -32,6 +32,13 @@ export function natureOf(source: Source): 'empty' | 'binary' | undefined {
   return (text.match(UNPRINTABLE)?.length ?? 0) > text.length * BINARY_SHARE ? 'binary' : undefined;
 }
 
+/** Text that has no records and no repeating lines to set a norm. */
+export function isProse(source: Source): boolean {
+  const { kind } =
+    source.place === 'handle' ? source : digestOfText(source.lines.map(({ text }) => text).join('\n'));
+  return !!kind && !/^(log|test-report|table|jsonl?)$/.test(kind);
+}
+
 const refuse =
   (reason: string): Query =>
   () => {

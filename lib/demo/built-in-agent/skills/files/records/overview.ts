@@ -5,7 +5,7 @@ import { refuse } from '../question/plan';
 import { SAYS_FAILED } from '../report';
 import type { OpenFile } from './open-file';
 import { cellText, figure } from './rows';
-import { isMeasure, type Cell, type Field, type Table } from './table';
+import { isId, isMeasure, type Cell, type Field, type Table } from './table';
 
 const MOST_COLUMNS = 40;
 const MOST_ITEMS = 8;
@@ -79,7 +79,7 @@ function holdings(field: Field, [first, last, mean]: Cell[], fields: Field[]): s
       ? `objects, with keys such as ${formatList(inside.slice(0, MOST_ITEMS))}`
       : 'lists or objects';
   }
-  if (field.type === 'text')
+  if (field.type === 'text' || (isId(field) && !field.isUnique && field.values.length > 0))
     return field.values.length > 0
       ? formatList(field.values.map(cellText))
       : plural(Number(first), 'different text');

@@ -2,6 +2,9 @@
 import { plural } from '../../../../../core/text/format';
 import type { Work } from '../../../skill';
 import { counted, described, type Scope } from './rows';
+import { TIME } from './table';
+
+const UNTIMED = "NOT coalesce(time LIKE '____-%' AND instr(text, substr(time, 12, 8)), 0) AND text <> ''";
 
 interface Tally {
   all: number;
@@ -12,6 +15,8 @@ interface Tally {
   asWord: number;
   /** The lines that have any log level. */
   labelled: number;
+  /** The lines that meet the other conditions, but whose time is missing or was moved to UTC. */
+  untimed: number;
 }
 
 export const levelWord = ({ conditions }: Scope): string | undefined =>
@@ -25,20 +30,27 @@ export function* tally(scope: Scope): Work<Tally> {
     levelWord(scope) && countOf(conditions.map((each) => (each.looser ?? each).sql)),
     conditions.some(({ asWord }) => asWord) && countOf(conditions.map(({ sql, asWord }) => asWord ?? sql)),
     conditions.length > 0 && scope.table.isLog && countOf(['level NOT NULL']),
+    conditions.some(({ field }) => field === TIME) &&
+      countOf(conditions.map(({ field, sql }) => (field === TIME ? UNTIMED : sql))),
   ];
   const [{ cells }] = yield* scope.file.query(
     `SELECT ${['count(*)', ...wanted.filter(Boolean)].join(', ')} FROM records`,
     `I count ${described(scope)}.`,
   );
   const [all, ...found] = cells.map(Number);
-  const [matching = all, loosely = 0, asWord = matching, labelled = 0] = wanted.map((sql) =>
+  const [matching = all, loosely = 0, asWord = matching, labelled = 0, untimed = 0] = wanted.map((sql) =>
     sql ? found.shift() : undefined,
   );
-  return { all, matching, loosely, asWord, labelled };
+  return { all, matching, loosely, asWord, labelled, untimed };
 }
 
-export function doubtOf(scope: Scope, { matching, loosely, asWord, labelled }: Tally): string | undefined {
+export function doubtOf(
+  scope: Scope,
+  { matching, loosely, asWord, labelled, untimed }: Tally,
+): string | undefined {
   const { file, table, conditions } = scope;
+  if (untimed > 0)
+    return `I can choose lines only by a full date and time, in UTC or with no zone. ${file.name} has ${plural(untimed, 'line')} without that.`;
   if (matching === 0 && loosely > 0)
     return `${file.name} has ${counted(scope, 0)}. The text “${levelWord(scope)}” is on ${plural(loosely, 'line')}, and I cannot tell what it means there.`;
   if (levelWord(scope) === 'error' && labelled === 0)
@@ -49,7 +61,7 @@ export function doubtOf(scope: Scope, { matching, loosely, asWord, labelled }: T
     if (matching === 0 && text === 'exception')
       return 'No such line has the word “exception”, but many exceptions have other names.';
     // A text can hold profanity without holding the word "profanity".
-    if (matching === 0 && !isQuoted && !/\d|\p{Ll}\p{Lu}|_/u.test(text))
+    if (matching === 0 && !isQuoted && !/\d$/.test(text))
       return `I took “${text}” for text to look for, and found none. If you mean just that text, put it in quotation marks.`;
     if (matching === 0 && mayWrap && text.includes(' '))
       return `No line has “${text}”, but it may run from one line to the next.`;

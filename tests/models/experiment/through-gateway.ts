@@ -3,8 +3,11 @@ import type { Policy } from '@/lib/agent/policy';
 import { cleanUps } from '../../support/clean-ups';
 import { startTestGateway } from '../../support/gateway';
 import { runPlainAgent } from '../plain-agent';
-import { MOST_OUTPUT_TOKENS, MOST_STEPS, type Outcome } from './arms';
+import { MOST_OUTPUT_TOKENS, type Outcome } from './arms';
 import { taskNamed } from './tasks';
+
+/** The agent's own fetch, one read and an answer. With more, the model only fetches the same data again. */
+const MOST_STEPS = 3;
 
 export async function throughGateway(
   name: string,

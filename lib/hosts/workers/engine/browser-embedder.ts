@@ -1,12 +1,10 @@
-import type { Wllama } from '@wllama/wllama';
 import type { BrowserEmbeddings } from '../../../agent/embedder';
 import { IN_BROWSER } from '../../../agent/models/connection';
 import { untilAborted } from '../../../agent/stop';
 import type { Embedder } from '../../../core/retrieval/search/embeddings';
 import { InputError, messageOf } from '../../../core/text/errors';
 import { openModelFile } from '../../../storage/browser/model-files';
-import { loadGguf } from './llama-runtime';
-import { RuntimeLog } from './runtime-log';
+import { loadGguf, type LoadedGguf } from './llama-runtime';
 
 /** The window of the usual small models. A passage of English takes about a fifth of it. */
 const WINDOW_TOKENS = 512;
@@ -17,10 +15,8 @@ const TOO_LONG = /too large to process|larger than the max context|exceeds the a
 /** WebAssembly embeds only a few passages a second. A cancel loses at most one call's work. */
 export const BROWSER_PACE = { perSearch: 128, perCall: 4 };
 
-interface Loaded {
+interface Loaded extends LoadedGguf {
   file: string;
-  runtime: Wllama;
-  log: RuntimeLog;
 }
 
 let loaded: Loaded | undefined;
@@ -47,9 +43,9 @@ export function browserEmbedder(source: BrowserEmbeddings): Embedder {
 }
 
 async function vectorOf(text: string, source: BrowserEmbeddings): Promise<Float32Array> {
-  const { runtime, log } = await load(source);
+  const { wllama, log } = await load(source);
   try {
-    const { data } = await Promise.race([runtime.createEmbedding({ input: text }), log.crashed]);
+    const { data } = await Promise.race([wllama.createEmbedding({ input: text }), log.crashed]);
     return Float32Array.from(data[0].embedding as number[]);
   } catch (error) {
     // Chinese or a row of symbols can take more tokens than the window holds. Its start then stands for it.
@@ -65,11 +61,10 @@ async function load({ file, model }: BrowserEmbeddings): Promise<Loaded> {
   await unload();
   const blob = await openModelFile(file);
   if (!blob) throw new InputError(`${model} is no longer in this browser. Add it again in Settings.`);
-  const log = new RuntimeLog();
-  return (loaded = { file, log, runtime: await loadGguf(blob, SETTINGS, undefined, log) });
+  return (loaded = { file, ...(await loadGguf(blob, SETTINGS)) });
 }
 
 async function unload(): Promise<void> {
-  await loaded?.runtime.exit();
+  await loaded?.wllama.exit();
   loaded = undefined;
 }

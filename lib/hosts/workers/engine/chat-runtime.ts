@@ -1,12 +1,11 @@
 // Keeps one chat model loaded for all of this tab's runs, so that they share its memory and its prompt cache.
-import type { Wllama } from '@wllama/wllama';
 import { ModelFault } from '../../../agent/model-fault';
 import type { ChatRuntime } from '../../../agent/models/browser/browser-model';
 import { untilAborted } from '../../../agent/stop';
 import { InputError } from '../../../core/text/errors';
 import { openModelFile } from '../../../storage/browser/model-files';
-import { loadGguf } from './llama-runtime';
-import { RuntimeLog } from './runtime-log';
+import { loadGguf, type LoadedGguf } from './llama-runtime';
+import type { RuntimeLog } from './runtime-log';
 
 /** For the catalogue's models, a window this large takes about 1 GB of memory. */
 const WINDOW_TOKENS = 8192;
@@ -24,10 +23,8 @@ const GONE = 'The model is no longer in this browser. Choose it again to downloa
 const NOT_FOR_CHAT =
   'This model file has no chat template, so it cannot hold a conversation. Choose an "instruct" or "chat" model.';
 
-interface Loaded {
+interface Loaded extends LoadedGguf {
   id: string;
-  wllama: Wllama;
-  log: RuntimeLog;
   /** The text of the last request, and the length of all those that it does not continue. */
   lastText: string;
   leftCharacters: number;
@@ -37,21 +34,14 @@ let loaded: Loaded | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 let idleTimer: ReturnType<typeof setTimeout> | undefined;
 
-export function chatRuntime(id: string, onLoading: () => void): ChatRuntime {
+export function chatRuntime(id: string, onStage: (label: string) => void): ChatRuntime {
   async function load(signal?: AbortSignal): Promise<Loaded> {
     if (loaded?.id === id) return loaded;
     await unload();
-    onLoading();
+    onStage('Loading the model');
     const file = await openModelFile(id);
     if (!file) throw new InputError(GONE);
-    const log = new RuntimeLog();
-    loaded = {
-      id,
-      log,
-      lastText: '',
-      leftCharacters: 0,
-      wllama: await loadGguf(file, CHAT_SETTINGS, signal, log),
-    };
+    loaded = { id, lastText: '', leftCharacters: 0, ...(await loadGguf(file, CHAT_SETTINGS, signal)) };
     if (loaded.wllama.getChatTemplate()) return loaded;
     await unload();
     throw new InputError(NOT_FOR_CHAT);
@@ -71,6 +61,8 @@ export function chatRuntime(id: string, onLoading: () => void): ChatRuntime {
         if (loaded && !text.startsWith(loaded.lastText)) loaded.leftCharacters += loaded.lastText.length;
         if (loaded && loaded.leftCharacters > MOST_LEFT_CHARACTERS) await unload();
         const { wllama, log } = Object.assign(await load(abortSignal), { lastText: text });
+        // The runtime's first report comes only after a batch or two, which can take a slow processor a minute.
+        onStage('The model is starting to read');
         const writing = wllama.createChatCompletion({
           ...request,
           stream: true,

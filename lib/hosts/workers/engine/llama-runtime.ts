@@ -12,14 +12,22 @@ const COMPAT_SCRIPT = new URL('@wllama/wllama-compat/wasm/wllama.js', import.met
 
 const absolute = (asset: URL): string => new URL(asset.href, location.href).href;
 
+export interface LoadedGguf {
+  wllama: Wllama;
+  log: RuntimeLog;
+}
+
 /** Throws an `InputError` that says why, if the model cannot be loaded. Call `exit` to free its memory. */
 export async function loadGguf(
   file: Blob,
   settings: LoadModelParams,
   signal?: AbortSignal,
-  log = new RuntimeLog(),
-): Promise<Wllama> {
+): Promise<LoadedGguf> {
   const { Wllama } = await import('@wllama/wllama');
+  // `exit` does nothing until wllama has a worker, so a load that began now could not be ended.
+  signal?.throwIfAborted();
+  // Each try has its own log, or a crash on the graphics card would end the try on the processor too.
+  const log = new RuntimeLog();
   // We store the files ourselves, and wllama's own store would refuse to start on a page served over plain HTTP.
   const wllama = new Wllama({ default: absolute(WASM) }, { logger: log, cacheManager: {} as CacheManager });
   wllama.setCompat({ wasm: absolute(COMPAT_WASM), worker: absolute(COMPAT_SCRIPT) });
@@ -28,13 +36,13 @@ export async function loadGguf(
     await untilAborted(Promise.race([loading, log.crashed]), signal);
     // wllama does not throw when llama.cpp refuses the file.
     if (!wllama.getLoadedContextInfo().n_vocab) throw new Error('no model was loaded');
-    return wllama;
+    return { wllama, log };
   } catch (error) {
     await wllama.exit();
     signal?.throwIfAborted();
     // A graphics card may have less memory than the computer, or lack something that the model needs.
     if (wllama.isSupportWebGPU() && settings.n_gpu_layers !== 0)
-      return loadGguf(file, { ...settings, n_gpu_layers: 0 }, signal, log);
+      return loadGguf(file, { ...settings, n_gpu_layers: 0 }, signal);
     throw new InputError(log.explain(error));
   }
 }

@@ -13,6 +13,6 @@ export async function modelFor(
   if (!agent) return builtInModel;
   const { connection, modelFile } = agent;
   if (!modelFile) return connectModel(connection);
-  const onLoading = (): void => onProgress({ label: 'Loading the model', detail: connection.model });
-  return browserModel(connection.model, chatRuntime(modelFile, onLoading), onProgress);
+  const onStage = (label: string): void => onProgress({ label, detail: connection.model });
+  return browserModel(connection.model, chatRuntime(modelFile, onStage), onProgress);
 }

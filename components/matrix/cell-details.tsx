@@ -13,6 +13,7 @@ import styles from './heat-map.module.css';
 const SHOWN_SEEDS = 10;
 
 const mean = (value: number): number => Number(value.toFixed(1));
+const noun = (value: number, one: string): string => (mean(value) === 1 ? one : `${one}s`);
 
 /** The cell that was last pointed at or focused. */
 export function CellDetails({
@@ -32,10 +33,11 @@ export function CellDetails({
         </b>
         {totals && (
           <span>
-            On average, a run took {mean(totals.steps)} steps and sent {formatTokens(totals.inputTokens)}, at
-            most {formatCompact(totals.peakTokens)} at once. It made {mean(totals.retrievals)}{' '}
-            <Term name="retrieval">retrievals</Term> and {mean(totals.compactions)}{' '}
-            <Term name="compaction">compactions</Term>. {basisSentence(totals.basis)}
+            On average, a run took {mean(totals.steps)} {noun(totals.steps, 'step')} and sent{' '}
+            {formatTokens(totals.inputTokens)}, at most {formatCompact(totals.peakTokens)} at once. It made{' '}
+            {mean(totals.retrievals)} <Term name="retrieval">{noun(totals.retrievals, 'retrieval')}</Term> and{' '}
+            {mean(totals.compactions)} <Term name="compaction">{noun(totals.compactions, 'compaction')}</Term>
+            . {basisSentence(totals.basis)}
           </span>
         )}
       </p>

@@ -1,6 +1,6 @@
 import { useMemo, useState, type ReactNode } from 'react';
-import { scoresOn, type MatrixCell } from '@/lib/demo/matrix/cells';
-import { budgetOn, policyNameOf, type MatrixChoice } from '@/lib/state/matrix-choice';
+import { describeLimit, scoresOn, type MatrixCell } from '@/lib/demo/matrix/cells';
+import { policyNameOf, type MatrixChoice } from '@/lib/state/matrix-choice';
 import { policyIdOf } from '@/lib/state/policy-library';
 import { formatInteger } from '@/lib/core/text/format';
 import { Select } from '../ui/controls';
@@ -39,7 +39,7 @@ export function CostPlot({ choice, cells }: { choice: MatrixChoice; cells: Matri
       </div>
       {points.length > 0 && (
         <footer>
-          This is {scenario} alone, with a context limit of {formatInteger(budgetOn(scenario, choice))}{' '}
+          This is {scenario} alone, with a context limit of {describeLimit(scenario, cells, formatInteger)}{' '}
           tokens. A filled point is a policy that passes at least sometimes, and that no other beats on both
           cost and pass rate. A run that overflows stops early, so failing can look cheap.
         </footer>

@@ -1,7 +1,7 @@
 import { useState, type KeyboardEvent, type ReactNode } from 'react';
 import { BUILT_IN, BUILT_IN_AGENT } from '@/lib/core/session/model-names';
-import { formatTokens } from '@/lib/core/text/format';
-import { cellKey, describeCellPrices, type MatrixCell } from '@/lib/demo/matrix/cells';
+import { formatCompact } from '@/lib/core/text/format';
+import { cellKey, describeCellPrices, describeLimit, type MatrixCell } from '@/lib/demo/matrix/cells';
 import { BUILT_IN_CAVEAT } from '@/lib/demo/matrix/wording';
 import { SCENARIO_CARDS } from '@/lib/demo/scenarios/catalogue';
 import { budgetOn, policyNameOf, type MatrixChoice } from '@/lib/state/matrix-choice';
@@ -69,7 +69,12 @@ export function HeatMap({ choice, model, cells }: HeatMapProps): ReactNode {
               {choice.scenarios.map((scenario) => (
                 <th key={scenario} scope="col">
                   <ScenarioName id={scenario} />{' '}
-                  <small>limit {formatTokens(budgetOn(scenario, choice))}</small>
+                  <small>
+                    limit{' '}
+                    {describeLimit(scenario, cells, formatCompact) ??
+                      formatCompact(budgetOn(scenario, choice))}{' '}
+                    tokens
+                  </small>
                 </th>
               ))}
             </tr>

@@ -9,6 +9,7 @@ import { cancelMatrix, startMatrix, useMatrixStore, usePaidRuns } from '@/lib/st
 import { formatInteger, formatTokens, plural } from '@/lib/core/text/format';
 import { ModelPicker } from '../models/model-picker';
 import { Button, Field, Select } from '../ui/controls';
+import { ProgressLine } from '../ui/feedback';
 import { NumberInput } from '../ui/number-input';
 import { saveFile } from '../ui/save-file';
 import { BUDGETS } from '../workbench/settings-fields';
@@ -117,6 +118,7 @@ function Status({ done, errors, total }: { done: number; errors: number; total: 
         {work?.current &&
           ` · ${work.retry ?? `${work.current.scenario}, ${work.current.policy}, seed ${work.current.seed}`}`}
       </p>
+      {work?.progress && <ProgressLine progress={work.progress} />}
     </div>
   );
 }

@@ -6,6 +6,7 @@ import { runKey } from '../demo/matrix/cells';
 import type { CostEstimate } from '../demo/matrix/wording';
 import { callEngine } from '../hosts/workers/engine-client';
 import type { MatrixResult, MatrixSpec, MatrixUpdate } from '../hosts/workers/engine/matrix';
+import type { WorkDone } from '../hosts/workers/protocol';
 import { agentFor, isFreeChoice, modelNameOf, requireAgent } from './agent-settings';
 import { askToPersistOnce, markUnsaved } from './durability';
 import { randomId } from './ids';
@@ -26,6 +27,8 @@ interface Work {
   total: number;
   current?: Extract<MatrixUpdate, { type: 'start' }>;
   retry?: string;
+  /** What a model in the browser is doing. */
+  progress?: WorkDone;
 }
 
 interface MatrixState {
@@ -156,7 +159,9 @@ function fill(spec: MatrixSpec, model: string): Promise<void> {
   askToPersistOnce();
   setState({ work: { kind: 'run', done: 0, total: sizeOf(spec) } });
   return callEngine('fillMatrix', randomId(), spec, (update) => {
-    if (update.type === 'start') updateWork(() => ({ current: update, retry: undefined }));
+    if (update.type === 'start')
+      updateWork(() => ({ current: update, retry: undefined, progress: undefined }));
+    else if (update.type === 'progress') updateWork(() => ({ progress: update.progress }));
     else if (update.type === 'retry') updateWork(() => ({ retry: update.message }));
     else if (update.type === 'warning') setState({ warning: update.message });
     else if (update.type === 'unsaved') noteUnsaved(update.session);

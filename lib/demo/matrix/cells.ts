@@ -10,6 +10,8 @@ export interface MatrixRun {
   seed: number;
   /** In tokens. A result that an earlier release saved has none, and ran at its scenario's own. */
   budget?: number;
+  /** The limit that it ended with, if `budget` was lowered to fit the model's window. */
+  loweredTo?: number;
   stop: StopReason;
   passed: boolean;
   /** Why it stopped, or which checks it failed. */
@@ -76,6 +78,24 @@ function meanTotals(all: Totals[]): Totals | null {
     ...figures,
     usesReferencePrice: all.some((totals) => totals.usesReferencePrice),
   };
+}
+
+/** The limits that the runs really had, lowest first. They can differ, since each run is fitted to its model. */
+export function limitsOf(cells: readonly MatrixCell[]): number[] {
+  const started = cells.flatMap(({ seeds }) => seeds).filter(({ totals }) => totals);
+  const limits = started.flatMap(({ loweredTo, budget }) => loweredTo ?? budget ?? []);
+  return [...new Set(limits)].sort((a, b) => a - b);
+}
+
+/** One scenario's limit, or the range of its limits. Gives nothing if no run of it has started. */
+export function describeLimit(
+  scenario: string,
+  cells: readonly MatrixCell[],
+  format: (tokens: number) => string,
+): string | undefined {
+  const [least, ...others] = limitsOf(cells.filter((cell) => cell.scenario === scenario)).map(format);
+  const most = others.at(-1) ?? least;
+  return most === least ? least : `${least} to ${most}`;
 }
 
 /** The prices used, worded to follow "at". */

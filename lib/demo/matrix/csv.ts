@@ -1,7 +1,7 @@
 import { maskSecrets } from '../../core/text/mask';
 import type { Totals } from '../../core/session/totals';
 import { isText, spreadsheetCsv } from '../spreadsheet-csv';
-import { failuresOf, type MatrixCell } from './cells';
+import { failuresOf, limitsOf, type MatrixCell } from './cells';
 
 const TOTALS: (keyof Totals)[] = [
   'basis',
@@ -45,7 +45,7 @@ export function matrixCsv(cells: readonly MatrixCell[], model: string): string {
       .map(({ outcome, count }) => `${outcome}: ${count}`)
       .join(', '),
     ...LATER_TOTALS.map((name) => cell.totals?.[name]),
-    cell.budget,
+    limitsOf([cell]).at(0) ?? cell.budget,
   ]);
   const masked = rows.map((row) => row.map((value) => (isText(value) ? maskSecrets(value) : value)));
   return spreadsheetCsv(header, masked);

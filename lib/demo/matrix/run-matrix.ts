@@ -101,6 +101,7 @@ async function attempt(job: MatrixJob, { run, prices, signal }: MatrixOptions): 
     const missed = grade?.checks.filter(({ passed }) => !passed).map(({ label }) => label) ?? [];
     return {
       ...place,
+      ...(session.budget.source === 'server' && { loweredTo: session.budget.tokens }),
       stop: reason,
       passed: reason !== 'error' && grade?.passed === true,
       detail: detail ?? (missed.length > 0 ? `Missed: ${missed.join('; ')}.` : undefined),

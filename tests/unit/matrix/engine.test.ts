@@ -1,7 +1,7 @@
 import Papa from 'papaparse';
 import { describe, expect, it, vi } from 'vitest';
 import { builtInModel } from '@/lib/demo/built-in-agent/built-in-model';
-import { cellsOf, runKey, scoresOn, type MatrixRun } from '@/lib/demo/matrix/cells';
+import { cellsOf, describeLimit, runKey, scoresOn, type MatrixRun } from '@/lib/demo/matrix/cells';
 import { matrixCsv } from '@/lib/demo/matrix/csv';
 import { estimateCost } from '@/lib/demo/matrix/estimate';
 import { runMatrix, type MatrixOptions, type MatrixPlan } from '@/lib/demo/matrix/run-matrix';
@@ -35,6 +35,28 @@ const made = (fields: Partial<MatrixRun>, totals: Partial<Totals> = {}): MatrixR
   passed: true,
   totals: { basis: 'counted', steps: 1, costUsd: 1, ...totals } as Totals,
   ...fields,
+});
+
+describe('the limit that is shown', () => {
+  it("is the one that a run had, if it was lowered to fit a small model's window", async () => {
+    const model = Object.assign(Object.create(builtInModel), {
+      serverWindow: async () => ({ tokens: 8192, advice: '' }),
+      isSmall: async () => true,
+    });
+    const scratch = new ScratchRuns(counter);
+    const plan = { scenarios: ['failing-build'], policies: [presetById('spillway')], seeds: 1 };
+    const cells = cellsOf(await runsOf(plan, { run: (job) => scratch.run(job, { model }) }));
+    expect(describeLimit('failing-build', cells, String)).toBe('4096');
+    expect(matrixText(cells)).toMatch(/\(limit\) +4,096/);
+    expect(Papa.parse(matrixCsv(cells, 'm'), { header: true }).data[0]).toMatchObject({ budget: '4096' });
+  });
+
+  it('is a range if the runs differ, and leaves out those that could not start', () => {
+    const runs = [made({ loweredTo: 6144 }), made({ loweredTo: 4096 }), made({ totals: null })];
+    expect(describeLimit('s', cellsOf(runs), String)).toBe('4096 to 6144');
+    expect(describeLimit('s', cellsOf([made({})]), String)).toBe('8000');
+    expect(describeLimit('other', cellsOf(runs), String)).toBeUndefined();
+  });
 });
 
 describe('running', () => {

@@ -1,5 +1,5 @@
 import { formatInteger, formatUsd } from '../../../core/text/format';
-import { cellKey, failuresOf, type MatrixCell } from '../../../demo/matrix/cells';
+import { cellKey, describeLimit, failuresOf, type MatrixCell } from '../../../demo/matrix/cells';
 
 const LETTERS: Record<string, string> = {
   'wrong answer': 'W',
@@ -25,7 +25,10 @@ function gridOf(cells: MatrixCell[]): string[][] {
     policy,
     ...scenarios.map((scenario) => cellText(byKey.get(cellKey(scenario, policy)))),
   ]);
-  const tokens = [...budgets.values()].map((budget) => (budget ? formatInteger(budget) : '-'));
+  const tokens = [...budgets].map(
+    ([scenario, budget]) =>
+      describeLimit(scenario, cells, formatInteger) ?? (budget ? formatInteger(budget) : '-'),
+  );
   return [['policy', ...scenarios], ['(limit)', ...tokens], ...rows];
 }
 

@@ -27,7 +27,7 @@ export type MatrixUpdate =
   | { type: 'start'; scenario: string; policy: string; seed: number }
   | { type: 'run'; run: MatrixResult }
   | { type: 'unsaved'; session: string }
-  | Extract<SessionUpdate, { type: 'retry' | 'warning' }>;
+  | Extract<SessionUpdate, { type: 'retry' | 'warning' | 'progress' }>;
 
 type Listener = (update: MatrixUpdate) => void | Promise<void>;
 
@@ -76,7 +76,8 @@ export function fillMatrix(id: string, spec: MatrixSpec, onUpdate: Listener): Pr
         { type: 'scenario', ...next, agent: { ...agent, servers: [] } },
         (update) => {
           if (update.type === 'warning' && update.isUnsaved) return onUpdate({ type: 'unsaved', session });
-          if (update.type === 'retry' || update.type === 'warning') return onUpdate(update);
+          if (update.type === 'retry' || update.type === 'warning' || update.type === 'progress')
+            return onUpdate(update);
         },
         async () => false,
       );

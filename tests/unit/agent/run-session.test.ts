@@ -31,7 +31,7 @@ describe('a run stops', () => {
     });
     expect(stop.reason).toBe('overflow');
     expect(stop.detail).toMatch(
-      /Step 2 needs 5,\d{3} tokens.* budget is 4,000.*"fetch\(name=1, lines=500\)", at 5,000/,
+      /Step 2 needs 5,\d{3} tokens.* context limit is 4,000.*"fetch\(name=1, lines=500\)", at 5,000/,
     );
     expect(requests).toHaveLength(1);
     expect(totalsOf(session)).toMatchObject({ steps: 1, peakTokens: session.main.tokens });

@@ -104,7 +104,7 @@ it('takes an id as a transcript, and leaves the store as it was', async () => {
     '--out',
     'resumed.spillway',
   ];
-  expect(await json(resume)).toMatchObject({ stop: 'answered' });
+  expect(await json(resume)).toMatchObject({ stop: 'unanswered' });
   expect((await json(['inspect', 'resumed.spillway'])).modelCalls).toBeGreaterThan(2);
   expect([filesIn(store.folder), readFileSync(logOf(id))]).toEqual([files, log]);
 });

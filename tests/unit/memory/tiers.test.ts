@@ -182,7 +182,7 @@ describe('the knowledge base', () => {
       questions: ['When does the zebra eat?'],
     });
     expect((await builtInModel.respond(last)).text).toMatch(
-      /\n\npets.md\nL1: # Pets\nL2: The zebra eats at noon.$/,
+      /A passage of pets.md.*\nLine 1: # Pets\nLine 2: The zebra eats at noon.$/,
     );
   });
 

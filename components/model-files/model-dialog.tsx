@@ -5,7 +5,7 @@ import { startDownload, useModelTransfers } from '@/lib/state/model-downloads';
 import type { ModelRequest } from '@/lib/state/model-request';
 import { useStoredModels } from '@/lib/state/stored-models';
 import { Button } from '../ui/controls';
-import { ErrorNotice } from '../ui/feedback';
+import { ErrorNotice, Notice } from '../ui/feedback';
 import { useWindowEvent } from '../ui/hooks';
 import { Modal } from '../ui/modal';
 import { Facts, Toolbar } from '../ui/pane';
@@ -36,6 +36,12 @@ export function ModelDialog({ id, settle }: ModelRequest): ReactNode {
           ['Licence', model.licence],
         ]}
       />
+      {model.kind === 'chat' && !('gpu' in navigator) && (
+        <Notice>
+          This browser cannot use the graphics card here, so an answer may take minutes. A smaller model is
+          faster, and Settings lists them all.
+        </Notice>
+      )}
       <ErrorNotice error={error} />
       {running && <TransferProgress {...running} />}
       <Toolbar>

@@ -59,8 +59,7 @@ export function checkRealModel(connection: ModelConnection, megabytes = 40) {
     ];
     expect(log.length).toBeGreaterThan(megabytes * 1e6);
     const saved = `${connection.provider}.spillway`;
-    async function ask(line: number, args: string[]) {
-      const task = `Which parcel held "${orderOf(line)}"?`;
+    async function ask(line: number, args: string[], task = `Which parcel held "${orderOf(line)}"?`) {
       const { stdout, stderr, status } = await runWith(connection, ['--task', task, ...args, '--json']);
       expect(status, stderr).toBe(0);
       const result = JSON.parse(stdout);
@@ -71,7 +70,9 @@ export function checkRealModel(connection: ModelConnection, megabytes = 40) {
       return result.totals;
     }
     await ask(Math.round(lines * 0.523), [...files, '--budget', String(BUDGET), '--out', saved]);
-    const totals = await ask(Math.round(lines * 0.604), ['--resume', saved]);
+    // These lines fill the window far enough for a compaction.
+    await ask(15, ['--resume', saved, '--out', `fuller-${saved}`], 'Show the first 16 lines');
+    const totals = await ask(Math.round(lines * 0.604), ['--resume', `fuller-${saved}`]);
 
     expect(totals.basis).toBe('reported');
     expect(totals.handlesOpened).toBeGreaterThan(0);

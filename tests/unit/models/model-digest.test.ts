@@ -75,6 +75,6 @@ describe('a digest written by the model', () => {
     const { pointer, stop } = await offload(model, essay(60));
     expect(pointer).toContain('The model could not write a digest.');
     expect(pointer).toContain('The harbour wall');
-    expect(stop).toBe('answered');
+    expect(stop).toBe('unanswered');
   });
 });

@@ -1,6 +1,16 @@
 // Each kind of condition, as SQL and in words.
 import { quoted } from '../../../../../core/retrieval/sql/records-table';
-import { LEVEL, isYes, literal, TEXT, TIME, type Cell, type Field, type Table } from '../records/table';
+import {
+  LEVEL,
+  isFlag,
+  isYes,
+  literal,
+  TEXT,
+  TIME,
+  type Cell,
+  type Field,
+  type Table,
+} from '../records/table';
 import { refuse, type Condition } from './plan';
 import { MONTHS } from './vocabulary';
 
@@ -35,12 +45,18 @@ export function numberOf({ name, number, oddValue }: Field): string {
   return number;
 }
 
-export const oneOf = (field: Field, values: Cell[]): Condition => ({
-  sql: `${field.sql} IN (${values.map(literal).join(', ')})`,
-  words: `${field.name} is ${either(values)}`,
-  field,
-  values,
-});
+/** A value that was typed as it is written can still be one of a list. Any other may be a part of a longer name. */
+export function oneOf(field: Field, values: Cell[], isAsWritten = true): Condition {
+  const sql = `${field.sql} IN (${values.map(literal).join(', ')})`;
+  const edge = isAsWritten ? '[|;,]' : '[^A-Za-z0-9]';
+  const holds = values.map((value) => {
+    const pattern = `*${edge}${String(value).replace(/[*?[]/g, '[$&]')}${edge}*`;
+    return `';' || replace(replace(${field.sql}, ', ', ','), '; ', ';') || ';' GLOB ${literal(pattern)}`;
+  });
+  const isName = field.type === 'text' && field !== LEVEL && !isFlag(field);
+  const nearMiss = isName ? `NOT ${sql} AND (${holds.join(' OR ')})` : undefined;
+  return { sql, words: `${field.name} is ${either(values)}`, field, values, nearMiss };
+}
 
 export function flagged(field: Field, isTrue: boolean): Condition {
   const values = field.values.filter((value) => isYes(value) === isTrue);
@@ -173,7 +189,7 @@ export const labelled = (levels: string[], text: string): Condition => ({
   looser: containing(text, true, { unit: 'line', titles: [], columns: [], fields: [] }),
 });
 
-export function negated({ sql, words, field, phrase }: Condition): Condition {
+export function negated({ sql, words, field, phrase, nearMiss }: Condition): Condition {
   const isNumber = field?.type === 'number' && !sql.startsWith('(');
   return {
     // A row with no number is neither over a limit nor under it.
@@ -186,6 +202,7 @@ export function negated({ sql, words, field, phrase }: Condition): Condition {
         ),
     field,
     phrase,
+    nearMiss,
     suitsOnlyRows: true,
   };
 }

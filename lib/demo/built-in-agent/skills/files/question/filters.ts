@@ -25,7 +25,7 @@ import {
   oneOf,
   type Sign,
 } from './conditions';
-import { isRowNoun, longerValues } from './names';
+import { isRowNoun } from './names';
 import { refuse, type Condition } from './plan';
 import { isLinked, type Token } from './tokens';
 import { MILLISECONDS } from './vocabulary';
@@ -161,12 +161,8 @@ const FILTERS: Filter[] = [
         refuse(
           `“${value!.text}” is in the columns ${formatList(matches.slice(0, 5).map(({ field }) => field.name))}. Name one.`,
         );
-      const longer = longerValues(match.field, match.values);
-      if (longer.length > 0 && !match.values.some((each) => keyOf(String(each)) === keyOf(value!.text)))
-        refuse(
-          `“${value!.text}” could be any of ${formatList([...match.values, ...longer].map((each) => `“${each}”`))}. Name those that you mean.`,
-        );
-      return oneOf(match.field, match.values);
+      const isAsWritten = match.values.some((each) => keyOf(String(each)) === keyOf(value!.text));
+      return oneOf(match.field, match.values, isAsWritten);
     },
   ],
   [

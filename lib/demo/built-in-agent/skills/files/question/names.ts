@@ -20,7 +20,9 @@ const UNITS =
 const DATE_WORDS = / (date|at|on|time)$/;
 const TITLE_ENDINGS = /( (\d+|data|export|list|table|sample|log|report|final|all|v\d+))+$/;
 
-export const [WHOLE_NAME, SHORT_NAME, LOOSE_NAME] = [0, 1, 2];
+export const WHOLE_NAME = 0;
+const SHORT_NAME = 1;
+export const LOOSE_NAME = 2;
 
 /** The same for "total cost" and "Cost Total". */
 const bagOf = (words: string[]): string =>

@@ -64,7 +64,7 @@ function planOf(reading: Token[], table: Table, firstWord = ''): Plan {
     const mayBeRows =
       where &&
       unknown.length === 1 &&
-      /^\p{Ll}+$/u.test(unknown[0].text) &&
+      /^\p{Ll}+s$/u.test(unknown[0].text) &&
       tokens[1] === unknown[0] &&
       tokens[1].before.length === 0;
     const hint = mayBeRows ? ' If you mean the rows of the file, call them “rows”.' : '';

@@ -14,6 +14,8 @@ export interface Condition {
   phrase?: { text: string; isQuoted: boolean };
   /** It allows a class of values, such as the statuses from 500 to 599. */
   isClass?: boolean;
+  /** SQL for the rows whose longer values may be meant too, such as "Action|Comedy" for comedies. */
+  nearMiss?: string;
   /** A looser reading of the same words, whose count is given too. */
   looser?: Condition;
   /** SQL that finds the text only as a whole word. */

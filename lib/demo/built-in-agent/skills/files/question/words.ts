@@ -68,7 +68,7 @@ export function wordsOf(question: string): Word[] {
 }
 
 export function singular(word: string): string {
-  const one = word.replace(/(?<=\w\w)ies$/, 'y').replace(/(?<=ss|us|x|ch|sh)es$|(?<=\w[^su])s$/, '');
+  const one = word.replace(/(?<=\w\w)ies?$/, 'y').replace(/(?<=ss|us|x|ch|sh)es$|(?<=\w[^su])s$/, '');
   return Object.hasOwn(ABBREVIATIONS, one) ? ABBREVIATIONS[one] : one;
 }
 

@@ -17,6 +17,8 @@ interface Tally {
   labelled: number;
   /** The lines that meet the other conditions, but whose time is missing or was moved to UTC. */
   untimed: number;
+  /** The rows that have a chosen value only inside a longer one. */
+  nearMisses: number;
 }
 
 export const levelWord = ({ conditions }: Scope): string | undefined =>
@@ -25,6 +27,7 @@ export const levelWord = ({ conditions }: Scope): string | undefined =>
 export function* tally(scope: Scope): Work<Tally> {
   const { conditions } = scope;
   const countOf = (tests: string[]): string => `(SELECT count(*) FROM records WHERE ${tests.join(' AND ')})`;
+  const near = conditions.flatMap(({ nearMiss }) => nearMiss ?? []);
   const wanted = [
     conditions.length > 0 && countOf(conditions.map(({ sql }) => sql)),
     levelWord(scope) && countOf(conditions.map((each) => (each.looser ?? each).sql)),
@@ -32,23 +35,25 @@ export function* tally(scope: Scope): Work<Tally> {
     conditions.length > 0 && scope.table.isLog && countOf(['level NOT NULL']),
     conditions.some(({ field }) => field === TIME) &&
       countOf(conditions.map(({ field, sql }) => (field === TIME ? UNTIMED : sql))),
+    near.length > 0 && countOf([near.join(' OR ')]),
   ];
   const [{ cells }] = yield* scope.file.query(
     `SELECT ${['count(*)', ...wanted.filter(Boolean)].join(', ')} FROM records`,
     `I count ${described(scope)}.`,
   );
   const [all, ...found] = cells.map(Number);
-  const [matching = all, loosely = 0, asWord = matching, labelled = 0, untimed = 0] = wanted.map((sql) =>
-    sql ? found.shift() : undefined,
-  );
-  return { all, matching, loosely, asWord, labelled, untimed };
+  const [matching = all, loosely = 0, asWord = matching, labelled = 0, untimed = 0, nearMisses = 0] =
+    wanted.map((sql) => (sql ? found.shift() : undefined));
+  return { all, matching, loosely, asWord, labelled, untimed, nearMisses };
 }
 
 export function doubtOf(
   scope: Scope,
-  { matching, loosely, asWord, labelled, untimed }: Tally,
+  { matching, loosely, asWord, labelled, untimed, nearMisses }: Tally,
 ): string | undefined {
   const { file, table, conditions } = scope;
+  if (nearMisses > 0)
+    return `${file.name} has ${counted(scope, matching)}. It also has ${plural(nearMisses, table.unit)} with such a value inside a list or a longer name, and I cannot tell if you mean those too.`;
   if (untimed > 0)
     return `I can choose lines only by a full date and time, in UTC or with no zone. ${file.name} has ${plural(untimed, 'line')} without that.`;
   if (matching === 0 && loosely > 0)

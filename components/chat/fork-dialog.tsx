@@ -50,7 +50,10 @@ function ForkForm({ open: { id, session }, from, needsRealModel }: ForkProps): R
   return (
     <>
       <p>
-        A new session goes on from here, with a copy of the handles. This one stays as it is.
+        {needsRealModel
+          ? 'The model gets your question and files in a new session.'
+          : 'A new session goes on from here, with a copy of what is stored outside.'}{' '}
+        This one stays as it is.
         {isFromOtherAgent(session.start) && ' The tools that the recorded agent used are not available.'}
       </p>
       <CopyWarning id={id} />

@@ -67,10 +67,12 @@ function Outcome({ open }: { open: OpenSession }): ReactNode {
     <Stack>
       <LineageNote open={open} />
       {declined && (
-        <Notice>
-          <p>The built-in agent follows fixed rules, and could not answer this question.</p>
-          <ForkButton open={open} from={{ message: declined.block }} needsRealModel />
-        </Notice>
+        <>
+          <Notice>The built-in agent follows fixed rules, and could not answer this.</Notice>
+          <div>
+            <ForkButton open={open} from={{ message: declined.block }} needsRealModel />
+          </div>
+        </>
       )}
       {stop && stop.reason !== 'answered' && !declined && (
         <Notice>

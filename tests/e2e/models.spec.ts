@@ -67,6 +67,9 @@ for (const provider of PROVIDERS) {
     await button(page, 'Ask').click();
     test.slow();
     await expect(inspector(page)).toContainText(parcelOf(first), { timeout: 300_000 });
+    // These lines fill the window far enough for a compaction.
+    await followUp(page, 'Show the first 16 lines');
+    await expectAnswer(page, parcelOf(15));
     await followUp(page, `Which parcel held "${orderOf(second)}"?`);
     await expectAnswer(page, parcelOf(second));
 

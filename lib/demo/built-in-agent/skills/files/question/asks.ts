@@ -2,7 +2,6 @@
 import {
   isAboutTime,
   isFlag,
-  isId,
   isMeasure,
   mainDate,
   onlyOne,

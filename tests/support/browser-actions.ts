@@ -2,7 +2,8 @@ import { expect, type Locator, type Page } from '@playwright/test';
 
 /** Drags files or folders in from the desktop: the browser itself makes the events, as it does for a person. */
 export async function drop(page: Page, paths: string | string[], target: Locator = page.getByRole('banner')) {
-  await target.scrollIntoViewIfNeeded();
+  // Just after a navigation, the element that was found may be replaced before it is scrolled to.
+  await expect(() => target.scrollIntoViewIfNeeded()).toPass({ timeout: 10_000 });
   const { x, y, width, height } = await target.boundingBox();
   const data = { items: [], files: [paths].flat(), dragOperationsMask: 1 };
   const devTools = await page.context().newCDPSession(page);

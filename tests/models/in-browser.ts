@@ -53,7 +53,7 @@ export async function openApp({ overPlainHttp = false, flags = [] as string[] } 
 }
 
 /** Adds a file in a section of Settings, as a user would. */
-export async function addFileInSettings(page: Page, path: string, section = 'Models in this browser') {
+async function addFileInSettings(page: Page, path: string, section = 'Models in this browser') {
   await page.goto('/settings/', { waitUntil: 'networkidle' });
   await region(page, section).locator('input[type=file]').setInputFiles(path);
   await expectPage(region(page, section)).toContainText('now in this browser');

@@ -32,10 +32,13 @@ export async function storeNewItems(
     const { kind } = row.item;
     const [text, call] = [row.item.text(), row.call?.item];
     const isMessage = kind === 'user' || kind === 'assistant';
-    const retrieval = call && retrievalOf(call.call?.tool ?? '', call.text(), store);
+    const size = await keepText(text, context);
+    const retrieval =
+      call &&
+      retrievalOf({ tool: call.call?.tool ?? '', argumentsText: call.text(), tokens: size.tokens }, context);
     const mayPresent = kind === 'result' ? !retrieval : !isModelOutput(row.item) && text.includes(HOOK_NOTE);
     added.set(row, {
-      size: await keepText(text, context),
+      size,
       isSummary: kind === 'summary' || (mayHoldSummary && isMessage && quotesAnAnswer(text)),
       retrieval,
       presents: mayPresent ? await handlesPresentedIn(text, store).catch(() => []) : [],

@@ -142,11 +142,11 @@ export class Offloader {
     const { store, spellReader } = this.options;
     const { tool, arguments: args = {}, failed } = call;
     const argumentsText = typeof args === 'string' ? args : stringifyExact(args);
-    if (retrievalOf(tool, argumentsText, store)) return undefined;
-
     const staged = new StagedPayloads(result, () => store.payloads.hashing());
     const contents = new Contents(staged, await loadCounter());
     const size = await contents.putBytes(result.bytes());
+    if (retrievalOf({ tool, argumentsText, tokens: size.tokens }, this.options)) return undefined;
+
     const label = callLabel(tool, argumentsText);
     const log = this.startTrial(label, contents);
     const pair = log.nextBlockId;

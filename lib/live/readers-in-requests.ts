@@ -1,5 +1,7 @@
 // Spillway's own tools and pointers, as they look in another program's requests.
 
+import { LONGEST_REPLY_TOKENS } from '../core/policy/block-filters';
+import type { WindowPolicy } from '../core/policy/window-policy';
 import { READER_NAMES, type ReaderName } from '../core/retrieval/reader-names';
 import type { Block, Handle } from '../core/session/blocks';
 import { storedHandlesIn, type LiveStore } from './store';
@@ -38,7 +40,12 @@ export const canOpenPointers = (readers: readonly string[]): boolean =>
   readers.includes('read_handle') || readers.includes('grep_handle');
 
 /** Marks a reader's reply, so that it is never offloaded again. */
-export function retrievalOf(tool: string, argumentsText: string, { folder }: LiveStore): Block['retrieval'] {
+export function retrievalOf(
+  { tool, argumentsText, tokens }: { tool: string; argumentsText: string; tokens: number },
+  { store: { folder }, policy }: { store: LiveStore; policy: WindowPolicy },
+): Block['retrieval'] {
+  // A command or a script can call a reader and also print a whole log.
+  if (tokens > Math.max(LONGEST_REPLY_TOKENS, policy.replyTokens)) return undefined;
   const [handle] = storedHandlesIn(argumentsText);
   const reader = READER_TOOL.exec(tool)?.[1] ?? argumentsText.match(READER_IN_TEXT)?.[0];
   // Other servers have a tool named `run_code` too.

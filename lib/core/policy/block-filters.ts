@@ -6,13 +6,17 @@ import type { Block } from '../session/blocks';
 export const isMovable = (block: Block): boolean =>
   !block.pinned && !block.form && block.content.type !== 'missing';
 
+/** Readers cap their replies, so a longer result holds something else, even if its call names a reader. */
+export const LONGEST_REPLY_TOKENS = 25_000;
+
 /**
  * Whether the block is a reader's reply. That includes `list_handles`, although it reads no payload. Many agents have a
  * `run_code` of their own, so that name alone says nothing.
  */
-export function isReply({ kind, retrieval, call }: Block): boolean {
+export function isReply({ kind, retrieval, call, tokens }: Block): boolean {
   const tool = call?.tool ?? '';
-  return kind === 'result' && (retrieval !== undefined || (isReaderName(tool) && tool !== 'run_code'));
+  const looksLikeOne = isReaderName(tool) && tool !== 'run_code' && tokens <= LONGEST_REPLY_TOKENS;
+  return kind === 'result' && (retrieval !== undefined || looksLikeOne);
 }
 
 /** Excludes readers' replies: they are capped already, and offloading one would make the model ask for it again. */

@@ -76,7 +76,7 @@ async function refusal(name: string, handles: HandleScope): Promise<string> {
   const latest = known.slice(-HANDLES_SUGGESTED).map((handle) => handle.name);
   const choice = known.length
     ? `Its ${known.length > latest.length ? 'latest ' : ''}handles: ${latest.join(', ')}.`
-    : 'It has none.';
+    : 'A handle is the name that starts with h_, in brackets at the start of a pointer.';
   const source = await handles.sourceOf(name);
   const advice = source
     ? recoveryAdvice(source)

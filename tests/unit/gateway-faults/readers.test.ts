@@ -64,6 +64,16 @@ describe.each(APIS)('%s', (api) => {
     expect(agent.results.slice(1)).toEqual([page, ...[...'bcde'].map(log)]);
   });
 
+  test('a result far longer than a page is offloaded, although its call names a reader', async () => {
+    const { agent, handle } = await withPointer(api);
+    await agent.call(bigLog('b', 5000), { handle }, 'query_handle');
+    await agent.call(bigLog('c', 5000), { handle }, 'mcp__my-tools__grep_handle');
+    await agent.call(bigLog('d', 5000), { command: `spillway read ${handle}; cat build.log` });
+    await agent.call(bigLog('e', 5000), { command: `cat ${rig.gateway.home}/payloads/0123` });
+    await agent.answer();
+    expect(agent.results.map(isPointer)).toEqual([true, true, true, true, true]);
+  });
+
   test('source code arrives unchanged, however it was read', async () => {
     const agent = new Agent(rig, api);
     const numbered = SOURCE.replace(/^/gm, '    12\t');

@@ -37,6 +37,9 @@ function statusOf({ session }: OpenSession, activity: Activity, isStalled?: bool
   if (!stop) return { text: 'interrupted' };
   const text = outcomeWords(stop.reason, stop.grade?.passed);
   if (stop.reason === 'cancelled') return { text };
+  // The title beside this is the first question, which may have had its answer.
+  if (stop.reason === 'unanswered' && session.events.filter(({ type }) => type === 'stop').length > 1)
+    return { text: `✕ ${text} the last question`, tone: 'bad' };
   const isGood = stop.reason === 'answered' && stop.grade?.passed !== false;
   return isGood ? { text: `✓ ${text}`, tone: 'good' } : { text: `✕ ${text}`, tone: 'bad' };
 }

@@ -26,7 +26,8 @@ export function Suggestions({ saved }: { saved: readonly SavedSession[] }): Reac
         <div>
           <h1>Compare</h1>
           <p>
-            Put two to four <Term name="session">sessions</Term> side by side, and see what each <Term name="policy">policy</Term> keeps, loses and costs.
+            Put two to four <Term name="session">sessions</Term> side by side, and see what each{' '}
+            <Term name="policy">policy</Term> keeps, loses and costs.
           </p>
         </div>
         <ButtonLink href={PRESENTATION_URL} looks={['primary', 'large']}>
@@ -34,7 +35,9 @@ export function Suggestions({ saved }: { saved: readonly SavedSession[] }): Reac
           Present it in 90 seconds
         </ButtonLink>
       </header>
-      <h2>A saved session, <Term name="what-if">replayed</Term> under other policies</h2>
+      <h2>
+        A saved session, <Term name="what-if">replayed</Term> under other policies
+      </h2>
       {saved.length === 0 ? (
         <p>
           Nothing is saved in this browser yet. Drop a transcript on this page, or{' '}
@@ -57,7 +60,9 @@ export function Suggestions({ saved }: { saved: readonly SavedSession[] }): Reac
           Or <Link href={compareUrl(newestSessions(saved))}>compare saved sessions as they are</Link>.
         </p>
       )}
-      <h2>A <Term name="scenario">test task</Term>, under several policies</h2>
+      <h2>
+        A <Term name="scenario">test task</Term>, under several policies
+      </h2>
       <ul>
         {SCENARIO_CARDS.map(({ id, title, description }) => (
           <Suggestion key={id} source={scenarioComparison(id)} title={title} detail={description} />

@@ -31,20 +31,29 @@ function Answer({ isGood, children }: { isGood: boolean; children: ReactNode }):
 
 function restOf({ form, tokensRead }: Treatment): ReactNode {
   if (form === 'whole') return 'There is no rest';
-  if (tokensRead === undefined) return <Answer isGood={false}>{form === 'overflow' ? 'No, the run stops' : 'No, it is lost'}</Answer>;
+  if (tokensRead === undefined)
+    return <Answer isGood={false}>{form === 'overflow' ? 'No, the run stops' : 'No, it is lost'}</Answer>;
   return <Answer isGood>Yes, it is stored</Answer>;
 }
 
 /** Asks what a sceptic would, and says what the run shows. */
 function headlineOf({ treatments, lead, keyLines, result }: Story, sides: readonly Side[]): string[] {
-  const product = treatments.find(({ side }) => side !== lead.side && isImitation(sides[side].session.start.policy));
+  const product = treatments.find(
+    ({ side }) => side !== lead.side && isImitation(sides[side].session.start.policy),
+  );
   if (!product) return [`What each policy does with the same ${formatBytes(result.bytes)}`];
   const question = `Doesn’t ${sides[product.side].session.start.policy?.name} do this already?`;
   if (product.tokensRead === undefined) return [question, 'Our imitation of it does not store this result.'];
   const lacks = `the piece that it shows lacks ${theKeyLines(keyLines.length)}`;
   return product.keyLinesShown < lead.keyLinesShown
-    ? [question, `In part. Our imitation of it also stores the result, but ${lacks}, so the agent has to search.`]
-    : [question, 'On this task, yes. Our imitation of it also stores the result, and lets the agent read it back.'];
+    ? [
+        question,
+        `In part. Our imitation of it also stores the result, but ${lacks}, so the agent has to search.`,
+      ]
+    : [
+        question,
+        'On this task, yes. Our imitation of it also stores the result, and lets the agent read it back.',
+      ];
 }
 
 export function RivalsSlide({ story, sides }: { story: Story; sides: readonly Side[] }): ReactNode {

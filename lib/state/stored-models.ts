@@ -1,4 +1,9 @@
-import { CATALOGUE, catalogueModel, type ModelFacts, type ModelKind } from '../agent/models/browser/catalogue';
+import {
+  CATALOGUE,
+  catalogueModel,
+  type ModelFacts,
+  type ModelKind,
+} from '../agent/models/browser/catalogue';
 import { localSettings } from './local-settings';
 
 export interface ModelChoice extends ModelFacts {

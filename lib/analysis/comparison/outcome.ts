@@ -48,7 +48,12 @@ export function outcomeOf(session: Session, original?: Session): Outcome {
     };
   }
   if (stop?.reason === 'overflow') {
-    return { standing: 'failed', label: 'Over the context limit', predicate: `went over the context limit ${lastStep}`, detail: lastStep };
+    return {
+      standing: 'failed',
+      label: 'Over the context limit',
+      predicate: `went over the context limit ${lastStep}`,
+      detail: lastStep,
+    };
   }
   if (stop && stop.reason !== 'answered') return { ...STOPS[stop.reason], detail: lastStep };
   if (stop?.grade) {

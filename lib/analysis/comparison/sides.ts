@@ -102,7 +102,10 @@ function nameOf(session: Session, isOneTask: boolean): string {
   const { policy, origin, title } = session.start;
   if (!isOneTask) return clip(title, LONGEST_NAME);
   if (!policy) return 'Recorded';
-  return clip(origin.type === 'replay' ? `What if ${policyLabel(policy)}` : policyLabel(policy), LONGEST_NAME);
+  return clip(
+    origin.type === 'replay' ? `What if ${policyLabel(policy)}` : policyLabel(policy),
+    LONGEST_NAME,
+  );
 }
 
 /** A what-if does not store its original's id, so they are matched by title and by the size of each step. */

@@ -67,7 +67,10 @@ const isOffloaded = ({ sent }: Arrival): boolean =>
   sent.block.form === 'pointer' && sent.addedBy?.edit.by === 'policy';
 
 /** Of the largest result that a policy replaced by a pointer. There is none if every session treated it alike. */
-export async function storyOf(sources: readonly StorySource[], signal?: AbortSignal): Promise<Story | undefined> {
+export async function storyOf(
+  sources: readonly StorySource[],
+  signal?: AbortSignal,
+): Promise<Story | undefined> {
   const all = sources.map(arrivalsIn);
   const largest = all
     .flat()

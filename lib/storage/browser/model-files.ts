@@ -88,7 +88,9 @@ export class ModelWriter {
       const stored = await tx.objectStore('files').get(id);
       if (stored?.isReady) return undefined;
       const [writer, received] = [Math.random(), stored?.received ?? 0];
-      await tx.objectStore('files').put({ id, kind, name, bytes, sha256, received, isReady: false, writer }, id);
+      await tx
+        .objectStore('files')
+        .put({ id, kind, name, bytes, sha256, received, isReady: false, writer }, id);
       return new ModelWriter(id, writer, received);
     });
   }

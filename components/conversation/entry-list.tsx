@@ -35,7 +35,10 @@ const isFollowing = (): boolean => useViewStore.getState().isFollowing;
 
 const Rows = createContext({ count: 0, selected: -1 });
 
-const List = (props: CustomContainerComponentProps): ReactNode => <ul aria-label="Transcript" {...props} />;
+/** The virtualizer turns the pointer off while it scrolls, which would lose a click in a list that moves by itself. */
+const List = ({ style, ...props }: CustomContainerComponentProps): ReactNode => (
+  <ul aria-label="Transcript" style={{ ...style, pointerEvents: undefined }} {...props} />
+);
 
 function Item({ index, ...props }: CustomItemComponentProps): ReactNode {
   const { count, selected } = use(Rows);
@@ -59,7 +62,7 @@ const startOfStep = (entries: readonly Entry[], step: number): number =>
 /** Draws only the rows that can be seen, and scrolls to the playhead or the selection when either changes. */
 export function EntryList({ entries, selected }: { entries: Entry[]; selected: number }): ReactNode {
   const [list, scroller] = [useRef<VirtualizerHandle>(null), useRef<HTMLDivElement>(null)];
-  const place = usePlaceKeeper(list, isFollowing);
+  const place = usePlaceKeeper(list, scroller, isFollowing);
   const [focused, keys] = useRowKeys(scroller, entries.length, (index) =>
     place.goTo({ index, align: 'nearest' }),
   );

@@ -19,18 +19,26 @@ export interface PlaceKeeper {
   listeners: ComponentProps<'div'>;
 }
 
-function placeKeeper(list: RefObject<VirtualizerHandle | null>, isFollowing: () => boolean): PlaceKeeper {
+type List = RefObject<VirtualizerHandle | null>;
+type Scroller = RefObject<HTMLElement | null>;
+
+function offsetOf(place: Place, list: VirtualizerHandle, scroller: HTMLElement): number {
+  if (place === 'end') return scroller.scrollHeight;
+  const { index, align, leadIn = index } = place;
+  const top = list.getItemOffset(index);
+  if (align === 'start') return Math.max(list.getItemOffset(leadIn), top - list.viewportSize * MOST_LEAD_IN);
+  return Math.min(top, Math.max(scroller.scrollTop, top + list.getItemSize(index) - list.viewportSize));
+}
+
+function placeKeeper(list: List, scroller: Scroller, isFollowing: () => boolean): PlaceKeeper {
   let held: Place | undefined;
   let movedAt = -Infinity;
 
   function move(): void {
-    if (!held || !list.current) return;
+    if (!held || !list.current || !scroller.current) return;
     movedAt = performance.now();
-    const { scrollToIndex, getItemOffset, viewportSize } = list.current;
-    if (held === 'end') return scrollToIndex(Infinity, { align: 'end' });
-    const { index, align, leadIn = index } = held;
-    const above = Math.min(getItemOffset(index) - getItemOffset(leadIn), viewportSize * MOST_LEAD_IN);
-    scrollToIndex(index, { align, offset: -above });
+    // The list's own scrollToIndex repeats itself as rows are measured, which pulls back a user who scrolls away.
+    scroller.current.scrollTop = offsetOf(held, list.current, scroller.current);
   }
   const release = (): void => (held = undefined);
   const releaseRow = (): void => void (held !== 'end' && release());
@@ -62,7 +70,5 @@ function placeKeeper(list: RefObject<VirtualizerHandle | null>, isFollowing: () 
  * Holds a list at a place until the user scrolls. One jump is not enough: rows are measured only once they are drawn,
  * and grow when their texts arrive. A user who scrolls to the end is held there.
  */
-export const usePlaceKeeper = (
-  list: RefObject<VirtualizerHandle | null>,
-  isFollowing: () => boolean,
-): PlaceKeeper => useMemo(() => placeKeeper(list, isFollowing), [list, isFollowing]);
+export const usePlaceKeeper = (list: List, scroller: Scroller, isFollowing: () => boolean): PlaceKeeper =>
+  useMemo(() => placeKeeper(list, scroller, isFollowing), [list, scroller, isFollowing]);

@@ -6,7 +6,7 @@ test('a handle is expired by hand, and is still so after a reload', async ({ pag
   await expect(page).toHaveURL(/id=/);
   const timeline = region(page, 'Timeline');
   await pointAt(marks(page, 'handle').first());
-  await expect(page.getByRole('tooltip')).toContainText(/opened once, [\d.]+% read/);
+  await expect(page.getByRole('tooltip')).toContainText(/opened once, and [\d.]+% of it was read/);
   await expect(timeline).not.toContainText('expired');
 
   await clickMark(marks(page, 'handle').first());

@@ -91,7 +91,7 @@ test('storage is full: a comparison and a game offer the same ways out', async (
   const makeRoom = await fillStorage(page);
   await choosePolicy(page.getByRole('group', { name: 'Lane 1' }), 'masking');
   await expect(note(page, 'One run is not saved')).toContainText('storage is full');
-  expect((await download(button(page, 'Export the run'))).name).toMatch(/masking.*\.spillway$/);
+  expect((await download(button(page, 'Export the run'))).name).toMatch(/^hide-old-results.*\.spillway$/);
   expect(await asksBeforeClosing(page)).toBe(true);
 
   await page.getByRole('banner').getByRole('link').first().click();

@@ -92,9 +92,9 @@ test('a follow-up and a deletion in another tab are noticed, and a fork keeps it
   await expectStop(page, 'answered');
   const second = await context.newPage();
   await second.goto(page.url());
-  await second.getByRole('textbox', { name: 'Follow-up' }).fill('Which gauge took reading 12?');
+  await second.getByRole('textbox', { name: 'Follow-up' }).fill('Show me line 12');
   await button(second, 'Send').click();
-  await expect(page.getByText('Which gauge took reading 12?').first()).toBeVisible();
+  await expect(page.getByText('Show me line 12').first()).toBeVisible();
   await expectStop(second, 'answered');
 
   await button(second, /^Fork/).click();

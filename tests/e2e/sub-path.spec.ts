@@ -33,6 +33,7 @@ const under = (path: string) => new RegExp(`^${host.url}${path}`);
 
 test('a run keeps the sub-path in its address and its link, and exports', async ({ page, context }) => {
   await context.grantPermissions(['clipboard-read', 'clipboard-write']);
+  await page.getByRole('navigation').getByRole('link', { name: 'Scenarios' }).click();
   await page.locator('a[href*="/session/?scenario=failing-build"]').last().click();
   await expectStop(page, 'answered');
   await expect(page).toHaveURL(under('/session/\\?id='));

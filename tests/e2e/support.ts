@@ -157,8 +157,11 @@ export async function rowInTranscript(page: Page, name: RegExp) {
   const list = page.getByRole('list', { name: 'Transcript' });
   const heading = list.locator('[data-head]').and(button(list, name)).first();
   await list.locator('..').hover();
-  await page.mouse.wheel(0, -1e6);
-  await list.locator('[aria-posinset="1"]').waitFor();
+  // Rows that are still arriving can carry the list on past one turn of the wheel.
+  await expect(async () => {
+    await page.mouse.wheel(0, -1e6);
+    await expect(list.locator('[aria-posinset="1"]')).toBeVisible({ timeout: 1000 });
+  }).toPass();
   await expect(async () => {
     if (!(await heading.isVisible())) await page.mouse.wheel(0, 300);
     await expect(heading).toBeVisible({ timeout: 100 });

@@ -4,8 +4,10 @@ import { expect, it } from 'vitest';
 import { classCsv, newestOfEach } from '@/lib/demo/lessons/class-results';
 import { readHandIns } from '@/lib/demo/lessons/read-hand-ins';
 import { makeHandIn } from '@/lib/state/hand-in';
-import { addGuess, passPart } from '@/lib/state/lesson-library';
+import { addGuess, passPart, useLessonProgress } from '@/lib/state/lesson-library';
 
+// Files share a worker, and so this store.
+useLessonProgress.setState({ byLesson: {} });
 addGuess('budget', 0, 2, true);
 passPart('budget', 0);
 addGuess('budget', 1, 1, false);

@@ -11,7 +11,7 @@ it('keeps only a lesson’s newest runs, and those that it still shows', async (
     const settings = { scenario: 'small-results', seed: 1, budget, policy: resolvePolicy('none') };
     ids.push((await lessonRun(settings, undefined, ids.slice(0, 1))).id);
   }
-  const kept = (await listSessions()).map(({ id }) => id);
+  const kept = (await listSessions()).map(({ id }) => id).filter((id) => id.startsWith('lesson-'));
   expect(kept).toHaveLength(7);
   expect(kept).toEqual(expect.arrayContaining([ids[0], ids.at(-1)]));
 });

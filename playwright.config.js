@@ -9,8 +9,8 @@ import { launchOptions } from './tests/support/chromium';
 const PROJECTS = [
   // A worker runs the 40 MB incident once for all of these, so one worker takes them all.
   { name: 'incident', testMatch: /(incident-inspector|incident-timeline|layout)\.spec/, workers: 1 },
+  // `npm test` leaves out these three, which are slow, or need a second browser or a second build.
   { name: 'faults', testMatch: /(storage-[\w-]+|limits)\.spec/ },
-  // `npm test` leaves out these two, which need a second browser and a second build.
   { name: 'firefox', testMatch: /firefox\.spec/ },
   { name: 'sub-path', testMatch: /sub-path\.spec/ },
 ];

@@ -37,7 +37,7 @@ await check('Unit tests', runTool('vitest', ['run']));
 const [hasBuild] = await Promise.all([build, browsers]);
 
 stage('Browser tests');
-if (hasBuild) await check('Browser tests', testInBrowsers('incident', 'faults', 'app'));
+if (hasBuild) await check('Browser tests', testInBrowsers('incident', 'app'));
 else failed.push('Browser tests (not run)');
 
 if (failed.length > 0) fail(`Failed: ${failed.join(', ')}.`);

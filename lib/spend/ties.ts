@@ -45,7 +45,8 @@ export async function tiesOf(name: string, readStart: (bytes: number) => Promise
   for (const size of HEAD_BYTES) {
     const start = await readStart(size).catch(() => new Uint8Array());
     const ties = tiesIn(name, textOf(name, start, size));
-    if (ties) return ties;
+    // An id that is cut from a text keeps all of that text in memory, and a copy does not.
+    if (ties) return structuredClone(ties);
     if (start.length < size || !/\.(jsonl|zst)$/.test(name)) break;
   }
   return looseTies(name, [], []);

@@ -54,6 +54,7 @@ function Outcome({ open }: { open: OpenSession }): ReactNode {
   const { session } = open;
   const { stop } = session;
   const exchanges = useMemo(() => exchangesOf(open.session, open.session.main), [open]);
+  const links = useMemo(() => answerLinks(open.session), [open]);
   const answers = exchanges.filter(({ isAcknowledgement }) => !isAcknowledgement);
   const inputs = exchanges.length - answers.length;
   // In a chat, the newest answer is the one that the user is waiting for.
@@ -89,7 +90,7 @@ function Outcome({ open }: { open: OpenSession }): ReactNode {
                 <ShortText content={question.block.content} isProse />
               </div>
             )}
-            <ShortText content={answer.block.content} isProse links={answerLinks(session)} />
+            <ShortText content={answer.block.content} isProse links={links} />
           </div>
         ))}
       </div>

@@ -127,7 +127,8 @@ async function measure({ page, folder }: Awaited<ReturnType<typeof openApp>>, ba
     ms: Math.min(...ours.map(({ steps }) => steps[at].ms)),
     ownMs: Math.min(...ours.map(({ steps }) => steps[at].ms - steps[at].runtimeMs)),
     bareMs: Math.min(...bare.map((steps) => steps[at].ms)),
-    isSame: bare.every((steps) => steps[at].output === output),
+    // A pointer holds the time, so one round's answer can differ from another's.
+    isSame: bare.every((steps, round) => steps[at].output === ours[round].steps[at].output),
   }));
   printTable(`${model} answers a question about an offloaded file`, [
     ['Step', 'Request', 'New', 'Read', 'Written', 'Spillway, ms', 'Of that, outside llama.cpp', 'Bare, ms'],

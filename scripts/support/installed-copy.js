@@ -14,20 +14,17 @@ const env = Object.fromEntries(
 export const output = (cwd, command, ...args) =>
   execFileSync(command, args, { cwd, env, encoding: 'utf8', stdio: ['ignore', 'pipe', 'inherit'] });
 
-/** Installs Spillway in a new project, and uses it there through the command that npm made. Gives its folder. */
-export async function checkInstall(folder, ...packages) {
+/** Makes a project in a new folder, with these packages. */
+export function installIn(folder, ...packages) {
   mkdirSync(folder);
   writeFileSync(join(folder, 'package.json'), '{}');
-  output(
-    folder,
-    'npm',
-    'install',
-    '--prefer-offline',
-    '--no-audit',
-    '--no-fund',
-    '--loglevel=error',
-    ...packages,
-  );
+  const quietly = ['--prefer-offline', '--no-audit', '--no-fund', '--loglevel=error'];
+  output(folder, 'npm', 'install', ...quietly, ...packages);
+}
+
+/** Installs Spillway in a new project, and uses it there through the command that npm made. Gives its folder. */
+export async function checkInstall(folder, ...packages) {
+  installIn(folder, ...packages);
   const spillway = join(folder, 'node_modules', '.bin', 'spillway');
 
   // A wrong answer is a result too, so the exit status proves nothing.

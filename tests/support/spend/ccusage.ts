@@ -1,24 +1,12 @@
 import { execFileSync } from 'node:child_process';
-import { mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { output } from '../../../scripts/support/installed-copy.js';
+import { installIn } from '../../../scripts/support/installed-copy.js';
 
 export const CCUSAGE_VERSION = '20.0.24';
 
 /** Installs it in a new folder, and returns the arguments with which Node runs it offline. */
 export function installCcusage(folder: string) {
-  mkdirSync(folder);
-  writeFileSync(join(folder, 'package.json'), '{}');
-  output(
-    folder,
-    'npm',
-    'install',
-    '--prefer-offline',
-    '--no-audit',
-    '--no-fund',
-    '--loglevel=error',
-    `ccusage@${CCUSAGE_VERSION}`,
-  );
+  installIn(folder, `ccusage@${CCUSAGE_VERSION}`);
   return [join(folder, 'node_modules', 'ccusage', 'src', 'cli.js'), 'daily', '--json', '--offline'];
 }
 

@@ -35,6 +35,16 @@ const appLog = lines(600, (n) => {
   return `${time} ${n === 15 ? 'WARN slow reply from 10.0.0.1' : `INFO job ${n} on 10.0.0.12, 0 errors`}`;
 });
 
+/** Two tests fail, far apart. */
+const jestLog = (length: number) =>
+  [
+    'FAIL src/tax.test.ts\n  ● tax › rounds up\n    RangeError: rate is negative\n',
+    lines(length, (n) => `PASS src/part${n}.test.ts`),
+    'FAIL src/login.test.ts\n  ● login › expires\n    TypeError: user is undefined\n',
+    `Test Suites: 2 failed, ${length} passed, ${length + 2} total\n`,
+    `Tests:       2 failed, ${length} passed, ${length + 2} total\n`,
+  ].join('');
+
 const FILES: Record<string, string> = {
   'orders.csv': orders(600),
   'app.log': appLog,
@@ -54,6 +64,9 @@ const FILES: Record<string, string> = {
   'expenses.csv':
     'Date,Employee,Category,Amount\n12/30/2024,Maria Lopez,Travel,$900.00\n01/02/2025,John Smith,Meals,$20.50\n' +
     '02/01/2025,John Doe,Travel,$600.00\n04/15/2025,John Doe,Travel,$500.00\n',
+  'shop.csv': `Order ID,Status\n${lines(30, (n) => `#${1000 + n},${n === 7 ? 'cancelled' : 'paid'}`)}`,
+  'jest.log': jestLog(3000),
+  'short-jest.log': jestLog(20),
   'stock.csv': 'sku,price,inStock\nA1,5,true\nB2,9,false\nC3,12,true\n',
   'sport.csv': 'sport,km\nRunning,5\nTrail Running,9\nRunning,3\nCycling,40\n',
   'movies.csv': `title,genre,rating\nUp,Comedy,9\nOn,Action|Comedy,5\nAt,"Drama, Comedy",5\n${lines(20, (n) => `Film ${n},Kind ${n},4`)}`,
@@ -115,6 +128,11 @@ describe('a question that the rules understand', () => {
     ['app.log', 'When does the log start and end?', 'that have a time', [1, 600]],
     ['app.log', 'Hi, why did my Jenkins build fail?', 'ERROR'],
     ['app.log', 'Which reply had "10.0.0.1"?', 'Just one line', [15]],
+    ['jest.log', 'Which tests failed?', 'rounds up', [2, 3005]],
+    ['jest.log', 'Why did the build fail?', /rate is negative[^]*user is undefined/],
+    ['short-jest.log', 'Why did the build fail?', /rate is negative[^]*user is undefined/],
+    ['shop.csv', 'What is the status of order 1007?', 'Status is cancelled.'],
+    ['shop.csv', 'What is the status of order #1007?', 'Status is cancelled.'],
     ['clean.log', 'Are there any warnings?', 'No.'],
     ['bank.csv', 'What is the total amount in GBP?', 'is -903,'],
     ['users.json', 'How many active users live in Oslo?', 'has 1 record where'],

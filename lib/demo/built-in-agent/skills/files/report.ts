@@ -4,12 +4,15 @@ import type { Line } from '../../formats';
 import type { Source } from '../../retrieve';
 import { quoteTerms, type Evidence } from './gather';
 import type { Question } from './terms';
+import { digestItemsOf, failedTestsIn } from './records/open-file';
 import { chooseLines } from './relevance';
 import { MARKED, severityOf } from './trouble';
 
 const QUOTE_LENGTH = 260;
 /** How much of a long line to show before the word that was found. */
 const LEAD_IN = 80;
+
+const MOST_TESTS = 10;
 
 const CLEAR_FAILURE = 3;
 /** Matches a digest's opening line. */
@@ -20,14 +23,19 @@ export interface Report {
   text: string;
 }
 
+const isAboutCause = ({ isAboutTrouble, terms }: Question): boolean => isAboutTrouble && terms.length === 0;
+
 /** The digest's verdict, the lines that answer the question, the counts of matches, and any gaps in the search. */
 export function fullReport(name: string, file: Source, question: Question, evidence: Evidence): Report {
   const { lines, text } = quoteLines(name, question, chooseLines(evidence, question));
   const wantsVerdict = question.isAboutTrouble || question.terms.length === 0;
   const verdict = file.place === 'handle' && wantsVerdict && file.verdict;
   const isCut = file.place === 'window' && file.isCut;
+  const tests = isAboutCause(question) ? failedTestsIn(digestItemsOf(file)) : [];
   const parts = [
     verdict && `The digest of ${name} says: ${verdict}`,
+    tests.length > 0 && `The tests that failed in ${name} include:`,
+    ...tests.slice(0, MOST_TESTS).map((test) => `• ${test.text} (L${test.number})`),
     text,
     worthSaying(evidence.counts).map(describeCount).join(' '),
     evidence.gap && `My search is incomplete. ${evidence.gap}`,
@@ -37,15 +45,13 @@ export function fullReport(name: string, file: Source, question: Question, evide
 }
 
 export function quoteLines(name: string, question: Question, lines: Line[]): Report {
-  const subject = subjectOf(question);
   if (lines.length === 0)
-    return { lines, text: `I found nothing in ${name}: no lines that I saw ${subject}.` };
-  const isCause = question.isAboutTrouble && question.terms.length === 0;
+    return { lines, text: `I found nothing in ${name}: no lines that I saw ${subjectOf(question, 'and')}.` };
   const quotes = lines.map((line) => quote(line, question));
   return {
     lines,
     text: [
-      `Some lines of ${name} that ${subject}${isCause ? ', with the likeliest cause first' : ''}:`,
+      `Some lines of ${name} that ${subjectOf(question, 'or')}${isAboutCause(question) ? ', with the likeliest cause first' : ''}:`,
       ...quotes,
     ].join('\n'),
   };
@@ -64,9 +70,9 @@ export const namesFailure = (reports: string): boolean =>
     );
   });
 
-function subjectOf({ isAboutTrouble, terms }: Question): string {
+function subjectOf({ isAboutTrouble, terms }: Question, joint: 'and' | 'or'): string {
   if (terms.length > 0)
-    return `mention ${quoteTerms(terms, 'or')}${isAboutTrouble ? ', or report a failure' : ''}`;
+    return `mention ${quoteTerms(terms, 'or')}${isAboutTrouble ? `, ${joint} report a failure` : ''}`;
   return isAboutTrouble ? 'report a failure' : 'stand out';
 }
 

@@ -251,9 +251,11 @@ const negatedIf = (not: Token | undefined, condition: Condition): Condition =>
 
 const equalOr = (field: Field, sign: Sign, { digits, text }: Token): Condition => {
   if (sign !== '=' || field.type === 'number') return compared(field, sign, digits!);
-  return field.named?.some((value) => String(value) === text)
-    ? oneOf(field, [text])
-    : refuse(`The column ${field.name} has no value “${text}”.`);
+  // Shops write an order's number after a #, and people leave that out.
+  const values = [text, `#${text}`].filter((form) => field.named?.some((value) => String(value) === form));
+  return values.length > 0
+    ? oneOf(field, values)
+    : refuse(`The column ${field.name} has no value that is exactly “${text}”.`);
 };
 
 /** How many of a column's own units are in the one that was typed, or NaN. */

@@ -1,3 +1,4 @@
+import type { Digest } from '../../../../../core/digest/digest';
 import type { DigestLine } from '../../../formats';
 import { open, type Source } from '../../../retrieve';
 import { DeadEnd, type Work } from '../../../skill';
@@ -39,6 +40,22 @@ export function isProse(source: Source): boolean {
   return !!kind && !/^(log|test-report|table|jsonl?)$/.test(kind);
 }
 
+const itemsOf = ({ sections }: Digest): DigestLine[] =>
+  sections.flatMap(({ title, items }) =>
+    items.flatMap(({ line, count = 1, text }) => (line ? { section: title, count, number: line, text } : [])),
+  );
+
+/** What a digest lists of the file, whether it is behind a handle or in the window. */
+export const digestItemsOf = (source: Source): DigestLine[] =>
+  source.place === 'handle'
+    ? source.items
+    : source.isCut
+      ? []
+      : itemsOf(digestOfText(source.lines.map(({ text }) => `${text}\n`).join('')));
+
+export const failedTestsIn = (items: DigestLine[]): DigestLine[] =>
+  items.filter(({ section }) => /^Failed (tests|likewise)$/.test(section));
+
 const refuse =
   (reason: string): Query =>
   () => {
@@ -66,16 +83,13 @@ export function describeFile(name: string, source: Source, hasSql: boolean): Ope
       : source.lines.map(({ text }) => text);
   const text = `${rows.join('\n')}\n`;
   const digest = digestOfText(text);
-  const items = digest.sections.flatMap(({ title, items }) =>
-    items.flatMap(({ line, count = 1, text }) => (line ? { section: title, count, number: line, text } : [])),
-  );
   return {
     name,
     source: { ...source, lines: rows.map((text, at) => ({ number: at + 1, text })) },
     kind: digest.kind,
     lines: rows.length,
     summary: digest.summary[0] ?? '',
-    items,
+    items: itemsOf(digest),
     query: queryOfText(text, digest),
   };
 }

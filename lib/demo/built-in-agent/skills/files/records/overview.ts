@@ -3,7 +3,7 @@ import { formatList, plural } from '../../../../../core/text/format';
 import type { Work } from '../../../skill';
 import { refuse } from '../question/plan';
 import { SAYS_FAILED } from '../report';
-import type { OpenFile } from './open-file';
+import { failedTestsIn, type OpenFile } from './open-file';
 import { cellText, figure } from './rows';
 import { isId, isMeasure, type Cell, type Field, type Table } from './table';
 
@@ -101,11 +101,11 @@ export function testResults({ name, kind, summary, items }: OpenFile, wantsNames
     refuse(`I found no totals of a test run in ${name}.`);
   const totals = `The test results in ${name}: ${summary}`;
   if (!wantsNames) return [totals];
-  const failures = items.filter(({ section }) => /^Failed (tests|likewise)$/.test(section));
-  const failed = [...summary.matchAll(/([\d,]+) (?:failed|errors?)/g)].reduce(
-    (sum, [, count]) => sum + Number(count.replaceAll(',', '')),
-    0,
-  );
+  const failures = failedTestsIn(items);
+  // The summary repeats its counts, for test files and in the runner's own words, so only the first of each is taken.
+  const failed = [/([\d,]+) (?:(?:of [\d,]+ )?tests? )?failed/, /([\d,]+) errors?/]
+    .map((count) => Number(count.exec(summary)?.[1].replaceAll(',', '') ?? 0))
+    .reduce((sum, count) => sum + count);
   const lines = [totals, ...failures.map(quote)];
   return failures.length >= failed
     ? lines

@@ -104,7 +104,7 @@ export function* withNamedValues(table: Table, file: OpenFile, question: string)
       ? ` OR at IN (${people}) AND EXISTS (SELECT 1 FROM json_each(${keys}) WHERE instr(' ' || lower(replace(v, ',', '')) || ' ', value))`
       : '';
   const rows = yield* file.query(
-    `${cellsOf(table, file)}\nSELECT DISTINCT at, path, v FROM cells WHERE v <> '' AND instr(${literal([...forms].join(''))}, ' ' || lower(v))${orPerson}`,
+    `${cellsOf(table, file)}\nSELECT DISTINCT at, path, v FROM cells WHERE v <> '' AND instr(${literal([...forms].join(''))}, ' ' || lower(ltrim(v, '#')))${orPerson}`,
     `I look for the words of “${clip(question, 60)}” among the values in ${file.name}.`,
   );
   const namedIn = (field: Field): Cell[] =>

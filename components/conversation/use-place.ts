@@ -4,8 +4,6 @@ import type { VirtualizerHandle } from 'virtua';
 /** A row to keep in view, or the end of the list. The rows from `leadIn` on show above it, as far as there is room. */
 export type Place = { index: number; align: 'start' | 'nearest'; leadIn?: number } | 'end';
 
-/** A scroll that comes this soon after one of ours is its result, and not the user's doing. */
-const OWN_SCROLL_MS = 250;
 const AT_END_PIXELS = 3;
 const MOST_LEAD_IN = 0.4;
 
@@ -32,18 +30,20 @@ function offsetOf(place: Place, list: VirtualizerHandle, scroller: HTMLElement):
 
 function placeKeeper(list: List, scroller: Scroller, isFollowing: () => boolean): PlaceKeeper {
   let held: Place | undefined;
-  let movedAt = -Infinity;
+  /** Where we last put the list. A scroll that ends there is not the user's doing. */
+  let ownOffset: number | undefined;
 
   function move(): void {
     if (!held || !list.current || !scroller.current) return;
-    movedAt = performance.now();
     // The list's own scrollToIndex repeats itself as rows are measured, which pulls back a user who scrolls away.
     scroller.current.scrollTop = offsetOf(held, list.current, scroller.current);
+    ownOffset = scroller.current.scrollTop;
   }
   const release = (): void => (held = undefined);
   const releaseRow = (): void => void (held !== 'end' && release());
-  function onScroll(): void {
-    if (!list.current || (held && performance.now() - movedAt < OWN_SCROLL_MS)) return;
+  function onUserScroll(): void {
+    if (!list.current) return;
+    ownOffset = undefined;
     const { scrollOffset, scrollSize, viewportSize } = list.current;
     held = scrollOffset + viewportSize >= scrollSize - AT_END_PIXELS ? 'end' : undefined;
   }
@@ -55,11 +55,11 @@ function placeKeeper(list: List, scroller: Scroller, isFollowing: () => boolean)
     // At a step that the user has picked, the list must not run on to what the agent adds.
     restore: () => void ((held !== 'end' || isFollowing()) && move()),
     release,
-    onScroll,
+    onScroll: () => void (scroller.current?.scrollTop !== ownOffset && onUserScroll()),
     listeners: {
       onWheel: ({ deltaY }) => (deltaY < 0 ? release() : releaseRow()),
       onTouchMove: release,
-      onTouchEnd: onScroll,
+      onTouchEnd: onUserScroll,
       // The element itself is the target of a press on its scroll bar.
       onPointerDown: ({ target, currentTarget }) => (target === currentTarget ? release() : releaseRow()),
     },

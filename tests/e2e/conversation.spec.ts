@@ -77,6 +77,23 @@ test('what has left the window says so, from the step at which it left', async (
   await expect(conversation(page)).not.toContainText('left the window');
 });
 
+test('a reader who scrolls away just after a jump is not pulled back', async ({ page }) => {
+  await openInventedSession(page);
+  await playhead(page).press('Home');
+  await expect(row(page, /^Step 1$/)).toBeInViewport();
+  const list = await page.getByRole('list', { name: 'Transcript' }).elementHandle();
+  const share = list.evaluate(async ({ parentElement: scroller }) => {
+    const shareAbove = () => scroller.scrollTop / scroller.scrollHeight;
+    while (shareAbove() < 0.8) await new Promise(requestAnimationFrame);
+    scroller.dispatchEvent(new WheelEvent('wheel', { deltaY: -100, bubbles: true }));
+    scroller.scrollTop = scroller.scrollHeight / 2;
+    await new Promise((resolve) => setTimeout(resolve, 500));
+    return shareAbove();
+  });
+  await playhead(page).press('End');
+  expect(await share).toBeLessThan(0.7);
+});
+
 test('a line number opens its own file, and a pointer its original', async ({ page, file }) => {
   const other = file('pump.log', boilerLog.replaceAll(FAULT, 'all is well'));
   await ask(page, [other, file('boiler.log', boilerLog)], 'Which boiler lost pressure?');

@@ -117,7 +117,7 @@ test('two tabs keep both edits of a note, and a failed save keeps the text', asy
 
   await notes(page).filter({ hasText: 'one tab' }).getByRole('button', { name: 'Delete' }).click();
   await button(page.getByRole('dialog'), 'Delete').click();
-  await expect(notes(page)).toHaveText('From the other');
+  await expect(notes(page)).toHaveText(['From the other']);
   await expect(button(inspector(page), /^Add a note/)).toBeFocused();
 
   // A newer release has taken over the database.

@@ -13,8 +13,8 @@ import { inNewProfile } from './scale/bench-browser';
 
 const STEPS = 10_000;
 const ROUNDS = 3;
-/** Multiples of the plain way's time. Each is a third of what it took with one record for each payload: 6, 6 and 2.8. */
-const TARGETS = { open: 2, export: 2, delete: 0.9 };
+/** The most that each may take, as a multiple of the plain way's time. */
+const TARGETS = { open: 1.5, export: 2, delete: 0.8 };
 
 const folder = mkdtempSync(join(tmpdir(), 'spillway-bench-'));
 const path = join(folder, 'long.spillway');

@@ -2,7 +2,7 @@
 
 import { zstdStart } from '../core/payload/zstd';
 import { baseName, folderOf, pathSegments } from '../core/text/paths';
-import { fromUtf8 } from '../core/text/strings';
+import { copyString, fromUtf8 } from '../core/text/strings';
 import { rolloutIds } from '../import/formats/codex/lines';
 import { isSavedOutput } from '../import/saved-output';
 import type { Ties } from './groups';
@@ -45,8 +45,7 @@ export async function tiesOf(name: string, readStart: (bytes: number) => Promise
   for (const size of HEAD_BYTES) {
     const start = await readStart(size).catch(() => new Uint8Array());
     const ties = tiesIn(name, textOf(name, start, size));
-    // An id that is cut from a text keeps all of that text in memory, and a copy does not.
-    if (ties) return structuredClone(ties);
+    if (ties) return { ...ties, is: ties.is.map(copyString), needs: ties.needs.map(copyString) };
     if (start.length < size || !/\.(jsonl|zst)$/.test(name)) break;
   }
   return looseTies(name, [], []);

@@ -42,4 +42,4 @@ export const listing = (name = 'a', { pauseSeconds = 5, lastInput = [12_000, 20]
     step(`${name}2`, 5, [10_000, 2000]),
     prompt('Thanks.'),
     step(`${name}3`, 5 + pauseSeconds, lastInput),
-  ).map((line) => ({ ...line, sessionId: name, isSidechain: false, cwd: `/work/${name}` }));
+  ).map((line) => ({ ...line, sessionId: name, isSidechain: false, cwd: `/code/${name}` }));

@@ -46,12 +46,10 @@ const itemsOf = ({ sections }: Digest): DigestLine[] =>
   );
 
 /** What a digest lists of the file, whether it is behind a handle or in the window. */
-export const digestItemsOf = (source: Source): DigestLine[] =>
-  source.place === 'handle'
-    ? source.items
-    : source.isCut
-      ? []
-      : itemsOf(digestOfText(source.lines.map(({ text }) => `${text}\n`).join('')));
+export function digestItemsOf(source: Source): DigestLine[] {
+  if (source.place === 'handle') return source.items;
+  return source.isCut ? [] : itemsOf(digestOfText(source.lines.map(({ text }) => `${text}\n`).join('')));
+}
 
 export const failedTestsIn = (items: DigestLine[]): DigestLine[] =>
   items.filter(({ section }) => /^Failed (tests|likewise)$/.test(section));
